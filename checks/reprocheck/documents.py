@@ -11,6 +11,8 @@ from reprocheck.decoding import decode
 from reprocheck.errors import BadInput
 
 MEGABYTE = 1024 * 1024
+MAX_FILE_MEGABYTES = 10
+"""Of a claim or of items, whichever way the file arrives."""
 _WANTED = {
     "tuple": 'a list, such as ["one", "two"]',
     "date": "a date, such as 2026-12-01",

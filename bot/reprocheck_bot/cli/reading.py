@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 _MOST_READ_TWICE = 10
 _CLAIM_KEYS = ("model", "benchmark", "score", "unit", "attempts", "shots", "tools", "n_items")
-_MAX_MEGABYTES = 10
 
 File = Annotated[
     Path, typer.Argument(metavar="FILE", help="A file, or - for standard input.", readable=False)
@@ -111,8 +110,8 @@ def _as_json(claim: "Claim") -> dict[str, object]:
 
 
 def _bytes(file: Path) -> bytes:
-    from reprocheck.documents import read_file, read_stream
+    from reprocheck.documents import MAX_FILE_MEGABYTES, read_file, read_stream
 
     if str(file) == "-":
-        return read_stream(sys.stdin.buffer, "The input", _MAX_MEGABYTES)
-    return read_file(file, _MAX_MEGABYTES)
+        return read_stream(sys.stdin.buffer, "The input", MAX_FILE_MEGABYTES)
+    return read_file(file, MAX_FILE_MEGABYTES)

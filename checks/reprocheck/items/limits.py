@@ -1,18 +1,19 @@
 """How large an item file may be."""
 
+from reprocheck.documents import MAX_FILE_MEGABYTES, MEGABYTE
 from reprocheck.errors import BadInput
 
-MAX_BYTES = 10 * 1024 * 1024
+MAX_BYTES = MAX_FILE_MEGABYTES * MEGABYTE
 MAX_ITEMS = 5_000
 MAX_COLUMNS = 200
 MAX_CELLS = 500_000
-MAX_UNPACKED_BYTES = 50 * 1024 * 1024
+MAX_UNPACKED_BYTES = 50 * MEGABYTE
 MAX_NESTING = 30
 MAX_TITLE_ROWS = 30
 
 
 def too_large() -> BadInput:
-    return BadInput(f"The items take more than {MAX_BYTES >> 20} MB. Keep 20 to 50 and remove the rest.")
+    return BadInput(f"The items take more than {MAX_FILE_MEGABYTES} MB. Keep 20 to 50 and remove the rest.")
 
 
 def too_many_items() -> BadInput:

@@ -5,10 +5,11 @@ import datetime as dt
 from pydantic import ConfigDict
 
 from reprocheck.claims.model import Claim
+from reprocheck.documents import MAX_FILE_MEGABYTES
 from reprocheck.errors import BadInput
 from reprocheck.values import Value
 
-MAX_MEGABYTES = 10
+MAX_MEGABYTES = MAX_FILE_MEGABYTES
 MAX_FILES = 5
 MAX_PAGES = 100
 MAX_PICTURES = 5
