@@ -29,6 +29,7 @@ validation:
 exclude_docs: |
   assets/javascripts/lunr/
   assets/images/
+  assets/stylesheets/palette.*
   *.map
   sitemap.xml
 

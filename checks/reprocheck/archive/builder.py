@@ -80,6 +80,8 @@ def _run_mkdocs(configuration: Path, docs: Path, built: Path) -> None:
     from mkdocs.config import load_config
     from mkdocs.exceptions import Abort
 
+    from reprocheck.archive.loading import ThemeLoader, compiled_templates
+
     logger, complaints = logging.getLogger("mkdocs"), _Complaints()
     logger.propagate = False
     logger.setLevel(logging.WARNING)
@@ -88,6 +90,9 @@ def _run_mkdocs(configuration: Path, docs: Path, built: Path) -> None:
         config = load_config(str(configuration), docs_dir=str(docs), site_dir=str(built))
         # A sitemap needs the site's address, and its zipped copy holds the day of the build.
         config.theme.static_templates.discard("sitemap.xml")
+        templates = config.theme.get_env()
+        templates.loader, templates.bytecode_cache = ThemeLoader(config.theme.dirs), compiled_templates()
+        config.theme.get_env = lambda: templates  # type: ignore[method-assign]
         build(config)
     except Abort as abort:  # A SystemExit, which would end the thread without a word.
         raise ReprocheckError(" ".join(complaints.messages) or abort.message) from abort

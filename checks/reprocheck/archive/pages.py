@@ -15,6 +15,7 @@ from reprocheck.archive.builder import SLOT, Page
 from reprocheck.archive.catalogue import Entry
 from reprocheck.archive.chart import chart_of, interval_text, judged_rate, measured, our_result
 from reprocheck.archive.escaping import escaped
+from reprocheck.archive.loading import compiled_templates
 from reprocheck.archive.source import source_root
 from reprocheck.verdicts.record import Verdict
 
@@ -50,6 +51,7 @@ def _render(template: str, **context: object) -> str:
 def _environment(source: Path) -> Environment:
     environment = Environment(
         loader=FileSystemLoader(source / "site" / "templates"),
+        bytecode_cache=compiled_templates(),
         autoescape=True,
         finalize=escaped,
         undefined=StrictUndefined,

@@ -1,6 +1,7 @@
 """The archive's source files: mkdocs.yml and site/."""
 
 import hashlib
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -23,7 +24,12 @@ def fingerprint() -> str:
         *sorted(_PACKAGE.glob("*.py")),
         _PACKAGE.parent / "words.py",
     ]
-    digest = hashlib.sha256(" ".join(map(version, _TOOLS)).encode())
+    digest = hashlib.sha256(_tool_versions().encode())
     for path in files:
         digest.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
+
+
+@cache
+def _tool_versions() -> str:
+    return " ".join(map(version, _TOOLS))

@@ -3,6 +3,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -247,3 +248,18 @@ Archive(pathlib.Path("archive")).rebuild(list)
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     assert "No checks yet" in (tmp_path / "archive" / "index.html").read_text()
+
+
+def test_compiled_templates_are_kept_and_a_fault_in_them_costs_nothing(archive, tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    assert_same_as_full_build(archive, [FIRST, SECOND])
+    kept = {path: path.stat().st_ino for path in temporary.glob("*/*.cache")}
+    assert_same_as_full_build(archive, [FIRST, SECOND])
+    assert kept
+    assert {path: path.stat().st_ino for path in kept} == kept
+    for length, path in enumerate(kept):
+        path.write_bytes(path.read_bytes()[: 8 * length])
+    assert_same_as_full_build(archive, [FIRST, SECOND])
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
+    assert_same_as_full_build(archive, [FIRST, SECOND])
