@@ -2,6 +2,7 @@
 
 import re
 
+from reprocheck.claims.numbers import counts_in_digits
 from reprocheck.claims.vocabulary import is_common
 
 _IDEAS = {
@@ -51,7 +52,7 @@ _VERSION = re.compile(r"\b([A-Z]\w{0,30})[- ]\d[\d.]{0,5}\b(?!,\d)")
 
 
 def in_ideas(text: str) -> str:
-    """Lower case, with each word of the glossary replaced by its idea in capitals."""
+    """Lower case, with counts in digits and each word of the glossary replaced by its idea in capitals."""
     # In "GPT-4 answers each" and "AIME 2024 problems" the number is part of a name, and counts nothing.
     text = _VERSION.sub(lambda name: name[0] if is_common(name[1]) else name[1], text)
-    return _WORD.sub(lambda word: _NAMES[(word.lastindex or 1) - 1], text.lower())
+    return counts_in_digits(_WORD.sub(lambda word: _NAMES[(word.lastindex or 1) - 1], text.lower()))

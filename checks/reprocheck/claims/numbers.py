@@ -16,27 +16,43 @@ _WORDS = {
     10: "ten zehn dix diez dieci tien dez",
     11: "eleven",
     12: "twelve zwölf douze doce",
+    13: "thirteen",
+    14: "fourteen",
     15: "fifteen",
     16: "sixteen sechzehn seize dieciséis",
+    17: "seventeen",
+    18: "eighteen",
+    19: "nineteen",
     20: "twenty zwanzig vingt veinte",
     25: "twenty-five",
     30: "thirty dreißig trente treinta",
     32: "thirty-two",
     40: "forty",
     50: "fifty",
+    60: "sixty",
     64: "sixty-four",
+    70: "seventy",
+    80: "eighty",
+    90: "ninety",
     100: "hundred hundert cien",
 }
 _VALUES = {word: value for value, words in _WORDS.items() for word in words.split()}
+_ANY_WORD = "|".join(sorted(_VALUES, key=len, reverse=True))
 
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+_UNITS = "one|two|three|four|five|six|seven|eight|nine"
+_PERCENTAGE = re.compile(rf"\b((?ai:{_TENS}))(?:[- ]({_UNITS}))? per ?cent\b")
 _SPELT = re.compile(
-    rf"\b((?ai:{'|'.join(_TENS)}))(?:[- ](one|two|three|four|five|six|seven|eight|nine))? per ?cent\b"
+    rf"(?i)(?<![\w.,])(?:({_TENS})[- ]({_UNITS})|(?!hundred|due to|null\b(?![- ]\w))({_ANY_WORD}))\b"
+)
+_ROUND = re.compile(
+    r"(?i)(?<![\w.,])(?<!\d )(?<!few )(?<!several )(?:(\d{1,3}) )?(hundred|thousand)\b(?:(?: and)? (\d\d?)\b)?"
 )
 
-DIGITS = r"(?:[1-9]\d{0,2}(?:[,.' ]\d{3}){1,2}(?!\d)|\d{1,7}(?!\d))"
-COUNT = rf"(?<![\w.,])(?:{DIGITS}|(?:{'|'.join(sorted(_VALUES, key=len, reverse=True))})\b)"
-"""A pattern for a whole number, to be read by `whole`."""
+DIGITS = r"(?<![\w.,])(?:[1-9]\d{0,2}(?:[,.' ]\d{3}){1,2}(?!\d)|\d{1,7}(?!\d))"
+"""A pattern for a whole number in text that `counts_in_digits` has been over."""
+COUNT = rf"(?:{DIGITS}|(?<![\w.,])(?:{_ANY_WORD})\b)"
+"""A pattern for a whole number in digits or words. It is slow to compile, so prefer `DIGITS`."""
 
 
 def whole(text: str) -> int:
@@ -49,11 +65,21 @@ def whole(text: str) -> int:
 
 def percentages_in_digits(text: str) -> str:
     """Turn "ninety-five percent" into "95%"."""
+    return _PERCENTAGE.sub(lambda match: f"{_sum(match)}%", text)
 
-    def digits(match: re.Match[str]) -> str:
-        return f"{20 + 10 * _TENS.index(match[1].lower()) + _VALUES.get(match[2] or '', 0)}%"
 
-    return _SPELT.sub(digits, text)
+def counts_in_digits(text: str) -> str:
+    """Turn "two hundred and forty-eight" into "248"."""
+
+    def multiplied(match: re.Match[str]) -> str:
+        size = 100 if match[2].lower() == "hundred" else 1000
+        return str(int(match[1] or 1) * size + int(match[3] or 0))
+
+    return _ROUND.sub(multiplied, _SPELT.sub(lambda match: str(_sum(match)), text))
+
+
+def _sum(match: re.Match[str]) -> int:
+    return sum(whole(word) for word in match.groups() if word)
 
 
 def decimal(text: str, *, thousands: bool = False) -> float:

@@ -5,9 +5,9 @@ from typing import Any
 
 from reprocheck.claims.assertions import of_the_test
 from reprocheck.claims.glossary import in_ideas
-from reprocheck.claims.numbers import COUNT, whole
+from reprocheck.claims.numbers import DIGITS, whole
 
-_N = f"({COUNT})"
+_N = f"({DIGITS})"
 _FEW = r"(?:[^\W\d][\w-]* ){0,2}?"
 _CLAUSE = re.compile(r"[;()\n]|[.,:](?!\d)| - | (?:but|aber|mais|pero|while|whereas) ")
 _MOST_SHOTS, _FEWEST_ITEMS = 32, 10
@@ -41,7 +41,7 @@ _SIZE = re.compile(
     rf"ITEM\b(?! (?:an?|EACH|wrong|missed|failed|correct\w*|right)\b)"
     rf"|\bITEM (?:evaluated|scored|run|tested|WITH) ?[:=] ?{_N}"
     rf"|\b(?:test|eval\w*|validation) (?:set|split) of {_N}"
-    rf"|\b(?:set|subset|split) \({_N} (?:out )?of {COUNT}"
+    rf"|\b(?:set|subset|split) \({_N} (?:out )?of {DIGITS}"
 )
 _FOR_SALE = re.compile(
     r"\b(?:your?|our (?:customers|clients)|developers?|teams?|api|sdk|supports?|plans?|train\w+)\b"

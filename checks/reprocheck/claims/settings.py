@@ -4,13 +4,13 @@ import re
 from typing import Any
 
 from reprocheck.claims.assertions import affirmed, assertions, of_the_test
-from reprocheck.claims.numbers import COUNT, decimal, whole
+from reprocheck.claims.numbers import DIGITS, counts_in_digits, decimal, whole
 from reprocheck.claims.paraphrases import items_left, paraphrased, votes
 
 Settings = dict[str, Any]
 """Values of `Claim` fields by name. None marks one that is mentioned with no single value."""
 
-_N = f"({COUNT})"
+_N = f"({DIGITS})"
 _TRIES = (
     r"(?:attempts?|tr(?:y|ies)|guess(?:es)?|goes|rollouts?|versuch(?:en?|s)?|anl[aä]uf(?:en?)?|essais?"
     r"|tentati(?:ves?|v[oi]|vas?)|intentos?|poging(?:en)?|försök)"
@@ -58,7 +58,7 @@ _MAJORITY = _rule(
 _BEST = _rule(
     r"\b(?:pass ?(?:@|at )|best[- ]of|bo\d|beste[rsn]? (?:von|aus|van)|meilleure? |mejor de"
     r"|migliore|melhor de"
-    r"|any (?:one )?of|if any|kept? the best|(?:rm|best) ?@|at least one)"
+    r"|any (?:1 )?of|if any|kept? the best|(?:rm|best) ?@|at least 1\b)"
 )
 _COUNTED = [
     _rule(r"\b(?:pass|maj|cons|consensus|majority|sc|rm|best|vote|voting|cot)\d? ?(?:@| at ) ?(\d{1,6})\b"),
@@ -87,7 +87,7 @@ _PICKER = _rule(
     r"\b(?:re-?rank|reward model|verifier|(?:pick|keep|kept|select|choos|tak)\w* the (?:best|top))"
 )
 _SINGLE = _rule(
-    rf"\b(?:(?:single|one|lone|first|1st|ersten?|einzige[nr]?|einem|premier|première|seule?|primer|único|solo"
+    rf"\b(?:(?:single|(?<![.,@-])1|lone|first|1st|ersten?|einzige[nr]?|einem|premier|première|seule?|primer|único|solo"
     rf"|primo|singolo|eerste|één|primeira|única|första)[- ]{_TRIES}{_OF_A_PERSON}|single[- ]"
     rf"(?:sample|pass|answer|response|run per)"
     r"|premier coup|auf anhieb|a la primera|(?:no|without) (?:retries|second (?:attempts?|tr(?:y"
@@ -167,12 +167,12 @@ _OMITTED = _rule(
     rf"|its )?{_N}"
 )
 _SUBSET = [
-    _rule(rf"\bon {_N} of [\w-]+'s {COUNT}"),
+    _rule(rf"\bon {_N} of [\w-]+'s {DIGITS}"),
     _rule(
         rf"\b(?:on|ran|run|evaluated|using|used|auf|sur) (?:only |just )?(?:the |a |den |les "
-        rf"|las )?{_N} (?:out )?(?:of|von|der|des|de|delle) (?:the |its |las |los )?{COUNT}"
+        rf"|las )?{_N} (?:out )?(?:of|von|der|des|de|delle) (?:the |its |las |los )?{DIGITS}"
     ),
-    _rule(rf"{_N} (?:out )?of (?:the |its ){COUNT}"),
+    _rule(rf"{_N} (?:out )?of (?:the |its ){DIGITS}"),
     _rule(rf"\b(?:subset|sample|slice|teilmenge|sous-ensemble|échantillon|subconjunto) (?:of|von|de) {_N}"),
     _rule(rf"{_N}[- ](?:\w+[- ])?(?:subset|sample\b(?! (?:maj|cons|self|vot))|slice|split|holdout)"),
     _rule(rf"\b(?:on|only) the {_N} (?:that|which|public|we)\b"),
@@ -190,7 +190,8 @@ _SIZE = [
 
 
 def read_settings(text: str) -> Settings:
-    text = assertions(text)
+    said = assertions(text)
+    text = counts_in_digits(said)
     found = _tries(text)
     shots = _counts(_SHOTS, text) | ({0} if _NO_SHOTS.search(text) else set())
     tools = {False for _ in _TOOLS_OFF.finditer(text)}
@@ -199,8 +200,8 @@ def read_settings(text: str) -> Settings:
     efforts = efforts or {
         "thinking off" if any(m.groups()) else "thinking on" for m in _THINKING.finditer(text)
     }
-    temperatures = {decimal(m[1]) for m in _TEMPERATURE.finditer(text)}
-    told = paraphrased(text)
+    temperatures = {decimal(m[1]) for m in _TEMPERATURE.finditer(said)}
+    told = paraphrased(said)
     if not (found.get("attempts") or _counts(_COUNTED, text)) and len(told["attempts"]) == 1:
         attempts = told["attempts"].pop()
         if attempts > 1 or not found:

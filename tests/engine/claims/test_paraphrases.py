@@ -39,3 +39,20 @@ def test_one_sentence_shares_its_settings_among_benchmarks(text, shots):
 def test_an_earlier_score_gives_way_only_to_a_later_one():
     assert [c.score for c in read_claims("Acme 2 scored 61% on GPQA in March, and scores 68% today.")] == [68]
     assert [c.score for c in read_claims("At launch Acme 2 scored 61% on GPQA.")] == [61]
+
+
+@pytest.mark.parametrize(
+    ("text", "settings"),
+    [
+        ("It was scored on five hundred questions.", {"n_items": 500}),
+        ("It was scored on a hundred and twenty questions.", {"n_items": 120}),
+        ("It was scored on two thousand questions.", {"n_items": 2000}),
+        ("It was scored on several hundred questions.", {}),
+        ("Best of forty-eight.", {"attempts": 48, "pick": "any"}),
+        ("Mit null Beispielen im Prompt.", {"shots": 0}),
+        ("shots: null", {}),
+        ("The temperature was one of our worries.", {}),
+    ],
+)
+def test_a_count_in_words_is_read_whole(text, settings):
+    assert read_settings(text) == settings
