@@ -22,7 +22,12 @@ _OUTAGES = 4
 _SLACK_METHODS = (
     *("chat.postMessage", "chat.postEphemeral", "chat.update", "chat.delete", "views.open", "views.update"),
     *("conversations.open", "conversations.info", "users.info", "files.info", "apps.connections.open"),
-    *("files.getUploadURLExternal", "files.completeUploadExternal"),
+    *(
+        "conversations.replies",
+        "conversations.history",
+        "files.getUploadURLExternal",
+        "files.completeUploadExternal",
+    ),
 )
 
 
@@ -128,7 +133,7 @@ def slack_down(rig, random):
             rig.slack.fail(method, "service_unavailable", times=10_000)
         rig.slack.disconnect(abruptly=True)
         yield
-        rig.workspace.faults.clear()
+        rig.slack.mend()
         rig.slack.wait_connected()
 
     yield
@@ -141,7 +146,7 @@ def slack_429(rig, random):
         for method in _SLACK_METHODS:
             rig.slack.rate_limit(method, times=10_000, retry_after=1)
         yield
-        rig.workspace.faults.clear()
+        rig.slack.mend()
 
     yield
     _outages(rig, random, limited)

@@ -26,15 +26,15 @@ oauth_config:
   scopes:
     bot:
       - app_mentions:read  # hear a claim when someone mentions the bot
-      - channels:history   # hear typed answers in a check's thread, in a public channel
+      - channels:history   # hear typed answers, and see that a message arrived, in a public channel
       - channels:read      # see whether outsiders are in a public channel
       - chat:write         # ask questions and report progress and verdicts
       - commands           # /reprocheck and the "Check this claim" shortcut
       - files:read         # read the files that people upload
       - files:write        # send the item template and the finished page
-      - groups:history     # hear typed answers in a check's thread, in a private channel
+      - groups:history     # the same, in a private channel
       - groups:read        # see whether outsiders are in a private channel
-      - im:history         # hear claims and answers sent by direct message
+      - im:history         # the same, and hear claims, in direct messages
       - im:write           # start a direct message, so that items stay private
       - users:read         # people's names and time zones
 settings:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import signal
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from reprocheck.actions.remembering import published_records
@@ -24,6 +25,7 @@ from reprocheck_bot.web.vendor_requests import VendorRequests
 from reprocheck_bot.web.vendor_server import serve_vendors
 
 _VENDOR_PORT = 8001
+_LONGEST_PAUSE_SECONDS = 30
 
 
 def run_service() -> None:
@@ -54,11 +56,11 @@ def serve_page(space: Workspace, check: Check) -> None:
 
 
 async def _serve(worker: Worker, access: Access) -> None:
-    from reprocheck_bot.slack.app import SlackEnvironment, connected  # slow to import
+    from reprocheck_bot.slack.app import SlackAway, SlackEnvironment, connected  # slow to import
 
     space, stop, slack = worker.space, _stop_signal(), SlackEnvironment()
     tokens = slack.tokens()
-    probes = {"database": database_probe(space.database)}
+    probes: dict[str, Callable[[], Awaitable[bool]]] = {"database": database_probe(space.database)}
     async with contextlib.AsyncExitStack() as stack:
         archive = await serve_archive(
             space.archive.folder, port(), access, archive_url=lambda: space.config.archive_url, probes=probes
@@ -74,16 +76,39 @@ async def _serve(worker: Worker, access: Access) -> None:
             stack.push_async_callback(vendors.stop)
             log.info("The vendors' page is at %s, for %s", vendors.url, space.config.vendor_url)
         if tokens:
-            is_connected = await stack.enter_async_context(
-                connected(Conversation(space, archive.url), *tokens, slack.api_url)
-            )
-            probes["slack"] = slack_probe(tokens[0], slack.api_url, is_connected)
-            log.info("Connected to Slack.")
+            probes["slack"] = _down
         else:
             log.warning("SLACK_BOT_TOKEN and SLACK_APP_TOKEN are not set, so there is no Slack bot.")
+
+        async def join_slack(tokens: tuple[str, str]) -> bool:
+            try:
+                is_connected = await stack.enter_async_context(
+                    connected(Conversation(space, archive.url), *tokens, slack.api_url)
+                )
+            except SlackAway as error:
+                log.warning("%s Everything else goes on, and the bot keeps trying.", error)
+                return False
+            probes["slack"] = slack_probe(tokens[0], slack.api_url, is_connected)
+            log.info("Connected to Slack.")
+            return True
+
+        joined = tokens and await join_slack(tokens)
         stack.enter_context(Clock(worker))
         log.info("The archive is at %s/", archive.url)
+        pause = 1
+        while tokens and not joined and not await _is_set_within(stop, pause):
+            joined, pause = await join_slack(tokens), min(2 * pause, _LONGEST_PAUSE_SECONDS)
         await stop.wait()
+
+
+async def _down() -> bool:
+    return False
+
+
+async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), seconds)
+    return event.is_set()
 
 
 def _warm_up(space: Workspace) -> None:
@@ -100,9 +125,8 @@ def _warm_up(space: Workspace) -> None:
 
 def _stop_signal() -> asyncio.Event:
     stop = asyncio.Event()
-    with contextlib.suppress(
-        NotImplementedError
-    ):  # Windows has only Ctrl-C, which cancels the loop by itself.
+    # Windows has only Ctrl-C, which cancels the loop by itself.
+    with contextlib.suppress(NotImplementedError):
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     return stop

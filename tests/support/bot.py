@@ -8,8 +8,8 @@ KNOWN = "Acme Large 2 scores 88% on MedQA."
 
 
 class Bot:
-    def __init__(self, office, slack):
-        self.office, self.slack = office, slack
+    def __init__(self, office, slack, *, connects=True):
+        self.office, self.slack, self._connects = office, slack, connects
         office.env.update(slack.env)
 
     def __enter__(self):
@@ -31,7 +31,8 @@ class Bot:
         eventually(
             lambda: self.office.log.count("The archive is at") > before or self.process.poll() is not None, 60
         )
-        self.slack.wait_connected()
+        if self._connects:
+            self.slack.wait_connected()
 
     def kill(self):
         self.process.kill()

@@ -16,7 +16,7 @@ from reprocheck_bot.admin.setup import manifest
 from reprocheck_bot.admin.views import sample_views
 from reprocheck_bot.slack.app import SlackEnvironment
 from reprocheck_bot.slack.blocks import Json
-from reprocheck_bot.slack.team import cause
+from reprocheck_bot.slack.team import cause, is_outage
 
 _SET_UP = "`reprocheck init` prints the steps that give both tokens."
 _REFUSED_VIEW = ("invalid_blocks", "invalid_message", "invalid_view")
@@ -35,9 +35,21 @@ async def examine_slack(config: Config) -> list[Diagnosis]:
     client = AsyncWebClient(tokens[0], environment.api_url.rstrip("/") + "/", retry_handlers=[*retries])
     try:
         return [await _app_token(client, tokens[1]), *await _bot(client, config)]
+    except SlackApiError as error:
+        text = f"Slack is not answering ({cause(error)})."
+        return [
+            Diagnosis("Slack", "fault", text, "Try again in a few minutes. If it lasts, check any proxy.")
+        ]
     except (aiohttp.ClientError, TimeoutError):
         text = f"Slack cannot be reached at {client.base_url}."
         return [Diagnosis("Slack", "fault", text, "Check the network, HTTPS_PROXY and SLACK_API_URL.")]
+
+
+def _refusal(error: SlackApiError) -> str:
+    """An outage says nothing about our tokens or our people, so it ends the examination."""
+    if is_outage(error):
+        raise error
+    return cause(error)
 
 
 async def _app_token(client: AsyncWebClient, token: str) -> Diagnosis:
@@ -47,7 +59,7 @@ async def _app_token(client: AsyncWebClient, token: str) -> Diagnosis:
         await client.apps_connections_open(app_token=token)
     except SlackApiError as error:
         mend = "Under Basic Information, make an app-level token (xapp-…) with the scope connections:write."
-        return Diagnosis(part, "fault", f"Slack refused SLACK_APP_TOKEN ({cause(error)}).", mend)
+        return Diagnosis(part, "fault", f"Slack refused SLACK_APP_TOKEN ({_refusal(error)}).", mend)
     return Diagnosis(part, "ok", "It may open a connection.")
 
 
@@ -57,7 +69,7 @@ async def _bot(client: AsyncWebClient, config: Config) -> list[Diagnosis]:
         me = await client.auth_test()
     except SlackApiError as error:
         mend = "Under Install App, copy the Bot User OAuth Token (xoxb-…)."
-        return [Diagnosis(part, "fault", f"Slack refused SLACK_BOT_TOKEN ({cause(error)}).", mend)]
+        return [Diagnosis(part, "fault", f"Slack refused SLACK_BOT_TOKEN ({_refusal(error)}).", mend)]
     granted = {name.lower(): value for name, value in me.headers.items()}.get("x-oauth-scopes")
     scopes = _scopes(granted)
     return [
@@ -86,7 +98,7 @@ async def _people(client: AsyncWebClient, config: Config) -> Diagnosis:
         try:
             await client.users_info(user=person)
         except SlackApiError as error:
-            unknown.append(f"{person} ({cause(error)})")
+            unknown.append(f"{person} ({_refusal(error)})")
     if unknown:
         return Diagnosis(part, "fault", f"Slack could not find {listed(unknown)}.", mend)
     if not config.admins:

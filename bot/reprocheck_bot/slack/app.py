@@ -18,7 +18,11 @@ from reprocheck_bot.conversation.flow import Conversation
 from reprocheck_bot.slack.desk import Desk
 from reprocheck_bot.slack.listeners import Listeners
 from reprocheck_bot.slack.presenter import Presenter
-from reprocheck_bot.slack.team import Team, cause
+from reprocheck_bot.slack.team import Team, cause, is_outage
+
+
+class SlackAway(ReprocheckError):
+    """It gave no answer, so the tokens may well be good."""
 
 
 class SlackEnvironment(BaseSettings):
@@ -45,9 +49,7 @@ async def connected(
     # Below this level Slack's libraries print whole payloads, which hold items.
     logger = logging.getLogger("reprocheck.slack")
     logger.setLevel(logging.WARNING)
-    logger.addFilter(
-        lambda entry: "`token` will be unused" not in entry.getMessage()
-    )  # It is the same token.
+    logger.addFilter(_is_news)
     async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=30)) as session:
         client = AsyncWebClient(
             bot_token,
@@ -73,6 +75,11 @@ async def connected(
             await desk.close()
 
 
+def _is_news(entry: logging.LogRecord) -> bool:
+    """Bolt warns that it has a token in the environment and one in our client. They are the same."""
+    return "`token` will be unused" not in entry.getMessage()
+
+
 async def _sign_in(client: AsyncWebClient, app_token: str) -> Team:
     """Left to itself, Bolt would notice a bad bot token late, and retry a bad app token for ever."""
     variable = "SLACK_BOT_TOKEN"
@@ -81,9 +88,11 @@ async def _sign_in(client: AsyncWebClient, app_token: str) -> Team:
         variable = "SLACK_APP_TOKEN"
         await client.apps_connections_open(app_token=app_token)
     except SlackApiError as error:
+        if is_outage(error):
+            raise SlackAway(f"Slack is not answering ({cause(error)}).") from None
         raise BadInput(
             f"Slack refused {variable} ({cause(error)}). Copy it again from the app's settings."
         ) from None
     except (aiohttp.ClientError, TimeoutError):
-        raise ReprocheckError(f"Slack cannot be reached at {client.base_url}. Check the network.") from None
+        raise SlackAway(f"Slack cannot be reached at {client.base_url}. Check the network.") from None
     return Team(client, me["team_id"], me.get("enterprise_id"), me["user_id"])

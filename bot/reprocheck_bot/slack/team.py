@@ -1,5 +1,6 @@
 """The Slack workspace: its people, its channels, and the ways of telling someone something."""
 
+import datetime as dt
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -12,6 +13,8 @@ from reprocheck_bot.conversation.cards import Attachment, Card, Text
 from reprocheck_bot.slack.blocks import Json, message
 
 OUT_OF_REACH = {"not_in_channel", "channel_not_found", "is_archived", "restricted_action", "thread_not_found"}
+NO_SUCH_PERSON = {"user_not_found", "user_disabled", "cannot_dm_bot", "users_not_found"}
+_OUTAGES = {"ratelimited", "service_unavailable", "internal_error", "fatal_error", "request_timeout"}
 
 
 class Thread(NamedTuple):
@@ -32,8 +35,16 @@ class Thread(NamedTuple):
 
 
 def cause(error: SlackApiError) -> str:
-    data = error.response.data
-    return str(data.get("error")) if isinstance(data, dict) else f"http_{error.response.status_code}"
+    response = error.response  # For a body that is not JSON, it is aiohttp's and not the SDK's.
+    data = getattr(response, "data", None)
+    if isinstance(data, dict) and data.get("error"):
+        return str(data["error"])
+    return f"http_{getattr(response, 'status_code', None) or response.status}"
+
+
+def is_outage(error: SlackApiError) -> bool:
+    """Trouble at Slack or on the way there, which is no answer to what was asked."""
+    return cause(error) in _OUTAGES or cause(error).startswith("http_")
 
 
 @dataclass
@@ -86,6 +97,14 @@ class Team:
             filename=attachment.name,
             title=attachment.title,
         )
+
+    async def own_messages(self, where: Thread, *, since: dt.datetime) -> list[Json]:
+        asked: Json = {"channel": where.channel, "oldest": f"{since.timestamp():.6f}", "limit": 200}
+        if where.ts:
+            pages = await self.client.conversations_replies(ts=where.ts, **asked)
+        else:
+            pages = await self.client.conversations_history(**asked)
+        return [m async for page in pages for m in page["messages"] if m.get("user") == self.bot_id]
 
     async def tell(self, user: str, said: Card | str, near: Thread | None = None) -> None:
         """So that nobody else sees it: beside what they did if possible, else by direct message."""

@@ -2,16 +2,20 @@
 
 import datetime as dt
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import delete, update
+from sqlalchemy import ColumnElement, delete, update
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select
 
 from reprocheck.store.database import Database, now
 from reprocheck.store.presence import Presence
 from reprocheck.store.tables import InboxRow, NoticeRow, PostRow
+
+_SENDING = "sending:"
+_IS_SENDING = col(PostRow.digest).startswith(_SENDING)
 
 
 class Inbox:
@@ -67,27 +71,58 @@ class Post:
     digest: str
 
 
+@dataclass(frozen=True)
+class Sending:
+    """A post that is on its way, or was when its sender stopped."""
+
+    slot: str
+    channel: str
+    thread: str | None
+    mark: str
+    """What it can be found by, should it have arrived."""
+    digest: str
+    at: dt.datetime
+
+
 class Posts:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def of(self, check: int) -> dict[str, Post]:
         """By slot, in the order posted."""
-        query = select(PostRow).where(PostRow.check_number == check).order_by(col(PostRow.id))
-        with self._database.reading() as session:
-            return {r.slot: Post(r.slot, r.channel, r.message, r.digest) for r in session.exec(query)}
+        return {r.slot: Post(r.slot, r.channel, r.message, r.digest) for r in self._rows(check, ~_IS_SENDING)}
+
+    def in_doubt(self, check: int) -> list[Sending]:
+        sendings = []
+        for row in self._rows(check, _IS_SENDING):
+            mark, _, digest = row.digest.removeprefix(_SENDING).partition(":")
+            sendings.append(Sending(row.slot, row.channel, row.message or None, mark, digest, row.at))
+        return sendings
+
+    def begin(self, check: int, sending: Sending) -> None:
+        """It holds its slot's row until `save` or `remove`."""
+        digest = f"{_SENDING}{sending.mark}:{sending.digest}"
+        self._put(check, Post(sending.slot, sending.channel, sending.thread or "", digest), sending.at)
 
     def save(self, check: int, post: Post) -> None:
-        query = select(PostRow).where(PostRow.check_number == check, PostRow.slot == post.slot)
-        with self._database.writing() as session:
-            if row := session.exec(query).first():
-                row.sqlmodel_update(vars(post))
-            else:
-                session.add(PostRow(check_number=check, at=now(), **vars(post)))
+        self._put(check, post, now())
 
     def remove(self, check: int, slot: str) -> None:
         with self._database.writing() as session:
             session.exec(delete(PostRow).where(col(PostRow.check_number) == check, col(PostRow.slot) == slot))
+
+    def _rows(self, check: int, condition: ColumnElement[bool]) -> Sequence[PostRow]:
+        query = select(PostRow).where(PostRow.check_number == check, condition).order_by(col(PostRow.id))
+        with self._database.reading() as session:
+            return session.exec(query).all()
+
+    def _put(self, check: int, post: Post, at: dt.datetime) -> None:
+        query = select(PostRow).where(PostRow.check_number == check, PostRow.slot == post.slot)
+        with self._database.writing() as session:
+            if row := session.exec(query).first():
+                row.sqlmodel_update({**vars(post), "at": at})
+            else:
+                session.add(PostRow(check_number=check, at=at, **vars(post)))
 
 
 class Notices:

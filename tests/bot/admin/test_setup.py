@@ -3,12 +3,13 @@ import re
 import tomllib
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
 import yaml
 from slack_sdk.web.async_client import AsyncWebClient
 
 from reprocheck.config import Config, Smtp
 from reprocheck_bot.admin.doctor import examine
-from reprocheck_bot.admin.slack import validate_views
+from reprocheck_bot.admin.slack import examine_slack, validate_views
 from reprocheck_bot.slack.modals import notice
 from tests.support.mailbox import Mailbox
 from tests.support.model_server import Failure, ModelServer
@@ -85,6 +86,16 @@ async def test_doctor_goes_on_past_a_broken_configuration_and_database(office, m
             monkeypatch.setenv(name, value)
         found = await examine(office.home, None)
     assert [d.part for d in found if d.status == "fault"] == ["Configuration", "Database", "Slack bot token"]
+
+
+@pytest.mark.parametrize("method", ["auth.test", "apps.connections.open", "users.info"])
+async def test_doctor_does_not_blame_a_token_or_a_person_for_an_outage(method, monkeypatch):
+    with FakeSlack() as slack:
+        for name, value in slack.env.items():
+            monkeypatch.setenv(name, value)
+        slack.lose_answer(method)
+        [found] = await examine_slack(Config(admins=[slack.person("Admin").id]))
+    assert (found.status, found.text) == ("fault", "Slack is not answering (http_504).")
 
 
 async def test_a_view_that_slack_refuses_is_a_fault_and_an_outage_is_not():

@@ -9,6 +9,9 @@ from tests.support.slack.views import Modal, push
 from tests.support.slack.workspace import APP_TOKEN, BOT_ID, BOT_TOKEN, BOT_USER, TEAM, RefusalError
 
 TRIGGER_SECONDS = 3.0
+_HISTORY_SCOPES = {"channel": "channels:history", "group": "groups:history", "im": "im:history"}
+_PAGE = 3
+"""Slack may give fewer messages than were asked for."""
 _INFO_SCOPES = {"channel": "channels:read", "group": "groups:read", "im": "im:read"}
 
 
@@ -185,6 +188,26 @@ class Api:
             "is_pending_ext_shared": False,
         }
         return {"channel": info}
+
+    def _conversations_history(self, args):
+        return self._page([m for m in reversed(self._readable(args)) if not m.thread_ts], args)
+
+    def _conversations_replies(self, args):
+        thread = [m for m in self._readable(args) if args.get("ts") in (m.ts, m.thread_ts)]
+        if not thread:
+            raise RefusalError("thread_not_found")
+        return self._page(thread, args)
+
+    def _readable(self, args):
+        channel = self._joined(args.get("channel"))
+        self._space.need(_HISTORY_SCOPES[channel.kind])
+        return [m for m in self._space.messages if m.channel is channel and not (m.deleted or m.only_for)]
+
+    def _page(self, messages, args):
+        found = [m.payload() for m in messages if float(m.ts) > float(args.get("oldest", 0))]
+        start = int(args.get("cursor", 0))
+        cursor = str(start + _PAGE) if start + _PAGE < len(found) else ""
+        return {"messages": found[start:][:_PAGE], "response_metadata": {"next_cursor": cursor}}
 
     def _users_info(self, args):
         self._space.need("users:read")

@@ -15,7 +15,7 @@ from aiohttp import web
 from tests.support.slack.background import in_background
 from tests.support.slack.chat import Chat
 from tests.support.slack.person import Person
-from tests.support.slack.server import Server
+from tests.support.slack.server import LOST, Server
 from tests.support.slack.sockets import Sockets
 from tests.support.slack.workspace import APP_TOKEN, BOT_TOKEN, BOT_USER, Channel, Workspace
 
@@ -116,6 +116,16 @@ class FakeSlack:
         """The next calls fail. The method "download" gives the sign-in page in place of a file."""
         with self._space.changing():
             self._space.faults.setdefault(method, []).extend([(error, None)] * times)
+
+    def lose_answer(self, method: str, times=1) -> None:
+        """The next calls do their work, and are answered by a gateway's error page."""
+        with self._space.changing():
+            self._space.faults.setdefault(method, []).extend([(LOST, None)] * times)
+
+    def mend(self) -> None:
+        """Drops the faults that are still to come."""
+        with self._space.changing():
+            self._space.faults.clear()
 
     def disconnect(self, *, abruptly=False) -> None:
         """Asks the bot to reconnect, or closes its socket with no warning."""

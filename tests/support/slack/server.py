@@ -9,6 +9,7 @@ from aiohttp import web
 from tests.support.slack.api import Api
 from tests.support.slack.workspace import BOT_TOKEN, Call, RefusalError
 
+LOST = "lost answer"
 _SIGN_IN = "<!DOCTYPE html><html><title>Slack</title><body>Sign in to your workspace</body></html>"
 
 
@@ -63,6 +64,9 @@ class Server:
             if retry_after is not None:
                 headers = {"Retry-After": str(retry_after)}
                 return web.json_response({"ok": False, "error": error}, status=429, headers=headers)
+            if error == LOST:
+                self._answer(method, lambda: self._api.call(method, token, args))
+                return web.Response(status=504, text="<h1>Gateway timeout</h1>", content_type="text/html")
             if error:
                 return web.json_response({"ok": False, "error": error})
             response = self._answer(method, lambda: self._api.call(method, token, args))
