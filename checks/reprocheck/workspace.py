@@ -6,8 +6,7 @@ from typing import Self
 from reprocheck.archive.site import Archive
 from reprocheck.claims.register import load_register
 from reprocheck.config import Config, ConfigFile
-from reprocheck.errors import BadInput
-from reprocheck.home import data_folder, database_url
+from reprocheck.home import data_folder, database_url, make_data_folder
 from reprocheck.store.checks import Check, Checks
 from reprocheck.store.database import Database
 from reprocheck.store.files import Files
@@ -23,12 +22,7 @@ from reprocheck.store.watches import Watches
 
 class Workspace:
     def __init__(self, home: Path, url: str | None = None) -> None:
-        try:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise BadInput(
-                f"{home} cannot be the data folder: {error.strerror}. Set REPROCHECK_HOME."
-            ) from None
+        make_data_folder(home)
         self.home = home
         self.config_file = ConfigFile(home / "reprocheck.toml")
         self.register = load_register(home / "benchmarks.toml")

@@ -104,10 +104,8 @@ def _pages(archive: Archive, records: Records) -> Diagnosis:
         return Diagnosis(part, "fault", f"{archive.folder} cannot be written to.", "Give it to this user.")
     checks = [record.id for record in records.published() if not record.watch]  # A watch's runs share a page.
     if missing := [check for check in checks if not archive.page_path(check).exists()]:
-        mend = (
-            f"Delete {archive.folder / 'index.html'} and restart `reprocheck serve`, which rebuilds it all."
-        )
-        return Diagnosis(part, "fault", f"Pages are missing, such as {listed(missing[:3])}.", mend)
+        text = f"Pages are missing, such as {listed(missing[:3])}."
+        return Diagnosis(part, "fault", text, "Run `reprocheck archive build`.")
     return Diagnosis(part, "ok", "Pages can be built, and none is missing.")
 
 

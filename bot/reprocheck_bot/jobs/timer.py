@@ -12,3 +12,5 @@ class Timer:
     name: str
     due: dt.datetime
     action: Callable[[], object]
+    check: int | None = None
+    """Set where a command may fire it for one check alone."""

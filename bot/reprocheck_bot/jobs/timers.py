@@ -52,17 +52,16 @@ def timers(space: Workspace, *, builds: bool = True) -> Iterator[Timer]:
 def fire_due(space: Workspace, number: int | None = None) -> None:
     """For a command that stands in for the clock. It starts runs and builds pages by itself."""
     for timer in [*vendor_timers(space), *_watch_timers(space)]:
-        if timer.due <= now() and (number is None or timer.name.endswith(f"-{number}")):
-            with contextlib.suppress(
-                Conflict, MailFailed
-            ):  # The check itself says why the mail has not gone.
+        if timer.due <= now() and number in (None, timer.check):
+            # The check itself says why the mail has not gone.
+            with contextlib.suppress(Conflict, MailFailed):
                 timer.action()
 
 
 def _watch_timers(space: Workspace) -> Iterator[Timer]:
     for watch in space.watches.all():
         if due := watching.next_step_at(space, watch):
-            yield Timer(f"watch-{watch.check}", due, partial(watching.step, space, watch.check))
+            yield Timer(f"watch-{watch.check}", due, partial(watching.step, space, watch.check), watch.check)
 
 
 def _suggest_refresh(space: Workspace, found: ItemSet) -> None:

@@ -1,6 +1,7 @@
 """The timed steps of a request to a vendor: send, remind, close, expire."""
 
-from collections.abc import Iterator
+import datetime as dt
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from reprocheck.actions import vendors
@@ -20,18 +21,22 @@ def vendor_timers(space: Workspace) -> Iterator[Timer]:
         check.number: check for check in (*space.checks.with_open_link(), *space.checks.all(State.WAITING))
     }
     for number, check in open_ones.items():
-        demand = check.demand
-        if check.state is State.SCHEDULED:
-            yield Timer(f"send-{number}", check.due_at or now(), partial(_send, space, number))
-        if not (demand and demand.sent_at):
-            continue
-        if check.state is State.WAITING and demand.reminded_at is None and now() < demand.deadline:
-            yield Timer(f"chase-{number}", demand.remind_at, partial(_remind, space, number))
-        if check.state is State.WAITING and not demand.closed:
-            yield Timer(f"close-{number}", demand.deadline, partial(vendors.close_at_deadline, space, number))
-        if demand.token:
-            expire = partial(vendors.replace_link, space, number, REPROCHECK, renew=False)
-            yield Timer(f"expire-{number}", demand.expires_at, expire)
+        for step, due, action in _steps(check):
+            yield Timer(f"{step}-{number}", due, partial(action, space, number), number)
+
+
+def _steps(check: Check) -> Iterator[tuple[str, dt.datetime, Callable[[Workspace, int], object]]]:
+    demand = check.demand
+    if check.state is State.SCHEDULED:
+        yield "send", check.due_at or now(), _send
+    if not (demand and demand.sent_at):
+        return
+    if check.state is State.WAITING and demand.reminded_at is None and now() < demand.deadline:
+        yield "chase", demand.remind_at, _remind
+    if check.state is State.WAITING and not demand.closed:
+        yield "close", demand.deadline, vendors.close_at_deadline
+    if demand.token:
+        yield "expire", demand.expires_at, partial(vendors.replace_link, who=REPROCHECK, renew=False)
 
 
 def _send(space: Workspace, number: int) -> None:

@@ -83,9 +83,8 @@ class Desk:
             await self.presenter.show(number, redraw=job.menu_message if isinstance(job, Clicked) else None)
         near = job.thread if isinstance(job, Said) else await _patiently(lambda: self.thread_of(job))
         if isinstance(job, Said) and not job.thread.is_private:
-            near = Thread(
-                job.channel, job.thread_ts
-            )  # Slack hides a private note in a thread that nobody has open.
+            # Slack hides a private note in a thread that nobody has open.
+            near = Thread(job.channel, job.thread_ts)
         # What is wrong with a file or a form may quote an item, so it stays out of channels altogether.
         may_quote = isinstance(job, Clicked) and isinstance(result.error, BadInput)
         if result.outcome.private and near and not near.is_private:

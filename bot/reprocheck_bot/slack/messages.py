@@ -87,10 +87,8 @@ class Messages:
 
     async def _again(self, said: Said, who: Person, check: Check) -> Handled:
         if said.before_edit is not None:
-            if (
-                who.id != check.owner.id
-            ):  # The shortcut was used on this person's message. It is kept as it was.
-                return _NOTHING
+            if who.id != check.owner.id:
+                return _NOTHING  # The shortcut was used on this person's message. It is kept as it was.
             if any(claim.document for claim in check.draft.candidates):
                 return _NOTHING  # Only the caption of a file has changed.
             text, _ = await asyncio.to_thread(self._words, said)
@@ -103,9 +101,8 @@ class Messages:
     async def _start(self, said: Said, who: Person, intake: Intake) -> Handled:
         direct = await self.team.direct(who.id) if said.is_paste and said.thread.is_private else None
         if said.thread.is_private:
-            can_stay = (
-                direct is None or direct.channel == said.channel
-            )  # Else it is a chat between two people.
+            # The command also works in a chat between two people, where the bot cannot post.
+            can_stay = direct is None or direct.channel == said.channel
         else:
             can_stay = await self.team.is_ours_alone(said.channel)
         thread = said.thread if can_stay else await self.team.direct(who.id)

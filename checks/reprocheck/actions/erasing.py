@@ -1,9 +1,9 @@
 """Erasing a set's text. Its checks keep their pages, and are verified from then on by their evidence packets."""
 
 from reprocheck.errors import BadInput
-from reprocheck.store.checks import Person
+from reprocheck.store.checks import Edit, Person
 from reprocheck.store.erasure import erase, reclaim
-from reprocheck.store.lifecycle import State
+from reprocheck.store.lifecycle import Event, State, can
 from reprocheck.store.sets import ItemSet
 from reprocheck.words import listed
 from reprocheck.workspace import Workspace
@@ -19,23 +19,22 @@ def erase_set(space: Workspace, found: ItemSet, who: Person) -> int:
         raise BadInput(f"{listed(busy)} still needs these items. Finish or cancel it first.")
     for check in checks:
         with space.checks.editing(check.number) as edit:
-            if edit.check.state is State.DRAFT:
-                edit.redraft(edit.check.draft.but(item_set=None, open_column=None, ask=None), who, "erase")
-                continue
-            if watch := space.watches.of(check.number):
-                space.watches.save(edit.session, watch.but(next_at=None))
-            demand = edit.check.demand and edit.check.demand.but(token=None, refusal=None, declarations=())
-            state = State.PUBLISHED if edit.check.state is State.INCOMPLETE else edit.check.state
-            edit.note(
-                "erase",
-                who,
-                found.name,
-                state=state,
-                demand=demand,
-                panel=edit.check.panel.but(descriptions={}),
-            )
+            _let_go(space, edit, found, who)
     documents = [check.claim.document.sha256 for check in checks if check.claim.document]
     with space.database.writing() as session:
         erase(session, versions, [check.number for check in checks], documents)
     reclaim(space.database)
     return len(checks)
+
+
+def _let_go(space: Workspace, edit: Edit, found: ItemSet, who: Person) -> None:
+    """Leaves nothing that would use the items again, and no words that may quote them."""
+    check = edit.check
+    if check.state is State.DRAFT:
+        edit.redraft(check.draft.but(item_set=None, open_column=None, ask=None), who, "erase")
+        return
+    if watch := space.watches.of(check.number):
+        space.watches.save(edit.session, watch.but(next_at=None))
+    change = edit.apply if can(check.state, Event.ERASE) else edit.note
+    demand = check.demand and check.demand.but(token=None, refusal=None, declarations=())
+    change(Event.ERASE, who, found.name, demand=demand, panel=check.panel.but(descriptions={}))

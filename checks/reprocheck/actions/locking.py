@@ -121,11 +121,10 @@ def cancel(space: Workspace, number: int, who: Person) -> Check:
     """Cancelling a resumed run leaves the page that was published before it."""
     record = space.records.latest(number)
     with space.checks.editing(number) as edit:
-        advance(edit.check.state, Event.CANCEL)
         if record is None:
             return edit.apply(Event.CANCEL, who)
-        state = State.INCOMPLETE if record.verdict is Verdict.INCOMPLETE else State.PUBLISHED
-        return edit.note(Event.CANCEL, who, state=state, stopped=None)
+        back = Event.FALL_BACK_INCOMPLETE if record.verdict is Verdict.INCOMPLETE else Event.FALL_BACK
+        return edit.note(Event.CANCEL, who, state=advance(edit.check.state, back), stopped=None)
 
 
 def _has_gaps(space: Workspace, check: Check) -> bool:

@@ -1,7 +1,7 @@
 """The record of any check: frozen if it is published, else as it stands."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from reprocheck.actions.desk import with_desk_check
 from reprocheck.claims.parts import summarise_parts
@@ -78,12 +78,13 @@ def unfinished(space: Workspace, check: Check, evidence: Evidence | None = None)
 def _earlier_locks(space: Workspace, check: Check) -> Iterator[EarlierLock]:
     """Any shared item counts, so that dropping the failed ones does not make a fresh start."""
 
-    def inputs(of: Check) -> set[str]:
-        return {input_key(item) for item in space.sets.items(of.draft.item_set)}
+    @cache  # A watch's runs all use one version.
+    def inputs(version: int | None) -> set[str]:
+        return {input_key(item) for item in space.sets.items(version)}
 
-    ours = inputs(check)
+    ours = inputs(check.draft.item_set)
     for other in reversed(space.checks.locked_before(check)):
-        if shared := len(ours & inputs(other)):
+        if shared := len(ours & inputs(other.draft.item_set)):
             assert other.lock and other.locked_at
             record = space.records.latest(other.number)
             yield EarlierLock(

@@ -1,8 +1,7 @@
 """What has gone to a vendor before."""
 
+import datetime as dt
 from collections.abc import Iterator, Sequence
-
-from sqlmodel import col, select
 
 from reprocheck.claims.makers import company_key, maker_of
 from reprocheck.claims.model import Claim
@@ -14,7 +13,6 @@ from reprocheck.plans.model import Draft, originals
 from reprocheck.probes.model import Probes, Sending
 from reprocheck.probes.recitation import canary_passage
 from reprocheck.store.checks import Check
-from reprocheck.store.tables import CheckRow
 from reprocheck.workspace import Workspace
 
 _MOST_CANARIES = 10
@@ -22,16 +20,11 @@ _MOST_CANARIES = 10
 
 def packs_sent(space: Workspace, claim: Claim) -> list[Check]:
     """The checks whose pack went to this claim's vendor, cancelled ones included, oldest first."""
-    query = select(CheckRow.number).where(col(CheckRow.demand).is_not(None)).order_by(col(CheckRow.number))
-    with space.database.reading() as session:
-        numbers = session.exec(query).all()
     vendor = set(_names(claim))
     return [
         check
-        for check in (space.checks.get(number) for number in numbers if number)
-        if check.demand
-        and (check.demand.sent_at or check.demand.downloaded_at)
-        and vendor.intersection(_names(check.claim))
+        for check in reversed(space.checks.asked_of_vendors())
+        if _sent_at(check) and vendor.intersection(_names(check.claim))
     ]
 
 
@@ -40,8 +33,9 @@ def with_history(space: Workspace, draft: Draft, items: Sequence[Item]) -> Probe
     ours, sendings, canaries = _inputs(originals(items)), [], []
     for check in packs_sent(space, draft.claim):
         assert check.demand
-        at = check.demand.sent_at or check.demand.downloaded_at
-        if at and (shared := len(ours & _inputs(space.sets.items(check.draft.item_set)))):
+        if (at := _sent_at(check)) and (
+            shared := len(ours & _inputs(space.sets.items(check.draft.item_set)))
+        ):
             sendings.append(Sending(at=at, items=shared))
         if draft.probes.canary and draft.endpoint:  # A vendor could look its own canary up.
             canaries.append(canary_passage(canary(check.demand.secret)))
@@ -49,6 +43,10 @@ def with_history(space: Workspace, draft: Draft, items: Sequence[Item]) -> Probe
         sent_before=sorted(sendings, key=lambda sending: sending.at),
         passages=[*draft.probes.of_kind("benchmark"), *canaries[:_MOST_CANARIES]],
     )
+
+
+def _sent_at(check: Check) -> dt.datetime | None:
+    return (check.demand.sent_at or check.demand.downloaded_at) if check.demand else None
 
 
 def _names(claim: Claim) -> Iterator[str]:

@@ -205,7 +205,7 @@ def replace_link(space: Workspace, number: int, who: Person, *, renew: bool) -> 
 
 def _look_again(edit: Edit, who: Person, what: str, detail: str, demand: Demand) -> Check:
     """The worker judges what is new, then publishes or goes back to waiting."""
-    state = advance(State.WAITING if edit.check.state is State.SCHEDULED else edit.check.state, Event.RESUME)
+    state = advance(edit.check.state, Event.HEAR_BACK)
     return edit.note(what, who, detail, state=state, run=edit.check.run + 1, stopped=None, demand=demand)
 
 

@@ -23,13 +23,12 @@ from sqlmodel import SQLModel
 from reprocheck import __version__
 from reprocheck.errors import BadInput, ReprocheckError
 from reprocheck.store import tables  # noqa: F401  It fills SQLModel.metadata.
-from reprocheck.store.database import SCHEMA, Database, now
+from reprocheck.store.database import SCHEMA, Database, migrate, now
 from reprocheck.values import Value
 
 SETTINGS_FILES = ("reprocheck.toml", "benchmarks.toml")
 _FORMAT = 1
 _CONTENTS = "reprocheck-backup.json"
-_MIGRATIONS = "reprocheck.store:migrations"
 _ROWS_AT_ONCE = 100
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError, OSError)
 
@@ -127,7 +126,7 @@ def _unpack(packed: zipfile.ZipFile, contents: Contents, connection: sa.Connecti
     _require_empty(connection)
     SQLModel.metadata.drop_all(connection)
     connection.exec_driver_sql("DELETE FROM alembic_version")
-    _migrate(connection, contents.migration)
+    migrate(connection, contents.migration)
     as_then = sa.MetaData()
     as_then.reflect(connection, only=lambda name, _: name in contents.rows)
     if as_then.tables.keys() != contents.rows.keys():
@@ -141,7 +140,7 @@ def _unpack(packed: zipfile.ZipFile, contents: Contents, connection: sa.Connecti
         if count != contents.rows[table.name]:
             raise ValueError("rows are missing")
         _count_on(connection, table)
-    _migrate(connection, SCHEMA)
+    migrate(connection, SCHEMA)
 
 
 def _require_empty(connection: sa.Connection) -> None:
@@ -153,17 +152,6 @@ def _require_empty(connection: sa.Connection) -> None:
                 "This database is in use already, so nothing was restored. "
                 "Point REPROCHECK_HOME at a new folder, or REPROCHECK_DATABASE_URL at an empty database."
             )
-
-
-def _migrate(connection: sa.Connection, revision: str) -> None:
-    from alembic import command, config, util
-
-    settings = config.Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", _MIGRATIONS)
-    try:
-        command.upgrade(settings, revision)
-    except util.CommandError:
-        raise ValueError("no such migration") from None
 
 
 def _count_on(connection: sa.Connection, table: sa.Table) -> None:

@@ -106,9 +106,8 @@ class Edit:
             "item_set": draft.item_set,
             "touched_at": now(),
         }
-        if (stem := _stem(draft.claim, self.check.started_at)) != _stem(
-            self.check.claim, self.check.started_at
-        ):
+        stem = _stem(draft.claim, self.check.started_at)
+        if stem != _stem(self.check.claim, self.check.started_at):
             columns["id"] = _free_id(self.session, stem)
         return self.apply(Event.ANSWER, who, detail, **columns)
 
@@ -177,6 +176,9 @@ class Checks:
 
     def with_open_link(self) -> list[Check]:
         return self._where(col(CheckRow.token).is_not(None) & (col(CheckRow.state) != State.CANCELLED))
+
+    def asked_of_vendors(self) -> list[Check]:
+        return self._where(col(CheckRow.demand).is_not(None))
 
     def in_thread(self, thread: str) -> list[Check]:
         return self._where(col(CheckRow.thread) == thread)

@@ -16,6 +16,7 @@ from reprocheck.errors import BadInput
 
 SCHEMA = "0001"
 """The newest migration."""
+_MIGRATIONS = "reprocheck.store:migrations"
 
 
 def now() -> dt.datetime:
@@ -72,14 +73,21 @@ class Database:
             return
         if found and found > SCHEMA:
             raise BadInput("A newer Reprocheck wrote this database. Upgrade Reprocheck to open it.")
-        from alembic import command, config  # slow to import, and rarely needed
-
-        settings = config.Config()
-        settings.set_main_option("script_location", "reprocheck.store:migrations")
         with self.writing() as session:
             self.take_turn(session, "migrate")
-            settings.attributes["connection"] = session.connection()
-            command.upgrade(settings, SCHEMA)
+            migrate(session.connection(), SCHEMA)
+
+
+def migrate(connection: sa.Connection, revision: str) -> None:
+    """Raises ValueError if there is no such migration."""
+    from alembic import command, config, util  # slow to import, and rarely needed
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", _MIGRATIONS)
+    try:
+        command.upgrade(settings, revision)
+    except util.CommandError:
+        raise ValueError("no such migration") from None
 
 
 def _address(home: Path, url: str | None) -> sa.URL:

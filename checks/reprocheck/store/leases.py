@@ -14,6 +14,8 @@ from reprocheck.store.database import Database, now
 from reprocheck.store.presence import Presence
 from reprocheck.store.tables import LeaseRow
 
+_TAKEN = "That is being done already."
+
 
 class Leases:
     def __init__(self, database: Database, presence: Presence) -> None:
@@ -34,7 +36,7 @@ class Leases:
         with self._database.reading() as session:
             other = session.get(LeaseRow, name)
         if other and not self._has_lapsed(other):
-            raise Conflict("That is being done already.")
+            raise Conflict(_TAKEN)
         self._in_use.add(holder)
         try:
             with self._database.writing() as session:
@@ -47,9 +49,9 @@ class Leases:
                 session.add(LeaseRow(name=name, holder=holder, until=now() + dt.timedelta(seconds=seconds)))
         except BaseException as error:
             self._in_use.discard(holder)
-            raise (
-                Conflict("That is being done already.") if isinstance(error, IntegrityError) else error
-            ) from None
+            if isinstance(error, IntegrityError):
+                raise Conflict(_TAKEN) from None
+            raise
         return holder
 
     def give_back(self, name: str, holder: str) -> None:

@@ -1,4 +1,4 @@
-"""The ways in which a check changes state. docs/architecture.md lists the three exceptions.
+"""The ways in which a check changes state.
 
 Slack, the terminal, the clock and restart recovery all come through this table, inside the transaction
 that makes the change. Whoever comes second finds the state moved on, so a double click starts nothing.
@@ -35,7 +35,17 @@ class Event(StrEnum):
     PUBLISH = "publish"
     PUBLISH_INCOMPLETE = "publish_incomplete"
     CANCEL = "cancel"
+    HEAR_BACK = "hear_back"
+    """From the vendor, or its deadline. It may answer early, late or not at all."""
+    FALL_BACK = "fall_back"
+    """Further work is cancelled, and the page that was published before it stands."""
+    FALL_BACK_INCOMPLETE = "fall_back_incomplete"
+    ERASE = "erase"
+    """With its items gone, a check can never be completed."""
 
+
+_UNDER_WAY = (State.WAITING, State.RUNNING, State.STOPPED, State.REVIEWING)
+_LOCKED = (State.SCHEDULED, *_UNDER_WAY, State.INCOMPLETE, State.PUBLISHED)
 
 TRANSITIONS: dict[tuple[State, Event], State] = {
     (State.DRAFT, Event.ANSWER): State.DRAFT,
@@ -65,8 +75,12 @@ TRANSITIONS: dict[tuple[State, Event], State] = {
     (State.REVIEWING, Event.PUBLISH_INCOMPLETE): State.INCOMPLETE,
     (State.INCOMPLETE, Event.RESUME): State.RUNNING,
     (State.INCOMPLETE, Event.RULE): State.REVIEWING,
+    (State.INCOMPLETE, Event.ERASE): State.PUBLISHED,
     (State.PUBLISHED, Event.RESUME): State.RUNNING,
     (State.PUBLISHED, Event.RULE): State.REVIEWING,
+    **{(state, Event.HEAR_BACK): State.RUNNING for state in _LOCKED},
+    **{(state, Event.FALL_BACK): State.PUBLISHED for state in _UNDER_WAY},
+    **{(state, Event.FALL_BACK_INCOMPLETE): State.INCOMPLETE for state in _UNDER_WAY},
 }
 
 _ALREADY = {

@@ -99,7 +99,7 @@ def test_a_backup_is_of_one_moment_while_others_write(empty, tmp_path, monkeypat
 def test_an_older_backup_goes_through_the_migrations(saved, empty, tmp_path, monkeypatch):
     migrations = shutil.copytree(files("reprocheck.store") / "migrations", tmp_path / "migrations")
     (migrations / "versions" / "9999_later.py").write_text(LATER)
-    monkeypatch.setattr(backup, "_MIGRATIONS", str(migrations))
+    monkeypatch.setattr("reprocheck.store.database._MIGRATIONS", str(migrations))
     monkeypatch.setattr(backup, "SCHEMA", "9999")
     restore_backup(empty, saved)
     with empty.engine.connect() as connection:
