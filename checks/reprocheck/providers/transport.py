@@ -1,6 +1,7 @@
 """Posting JSON with httpx, within limits of time and size."""
 
 import asyncio
+import ssl
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -19,10 +20,10 @@ class Transport:
         headers = httpx.Headers({"content-type": "application/json", "user-agent": "reprocheck"})
         headers.update(endpoint.headers)
         headers.update(secrets)
-        context = httpx.create_ssl_context()
         timeout = httpx.Timeout(None, connect=CONNECT_SECONDS)
         self._endpoint = endpoint
         self._url = httpx.URL(url)
+        context = _ssl_context(self._url)
         self._redactor = Redactor(secrets.values())
         self._pool = Pool(
             lambda: httpx.AsyncClient(
@@ -54,3 +55,8 @@ class Transport:
     async def close(self) -> None:
         for client in self._pool.drain():
             await client.aclose()
+
+
+def _ssl_context(url: httpx.URL) -> ssl.SSLContext:
+    """Reading the certificates is slow, so plain HTTP gets a context that trusts nobody and is never used."""
+    return httpx.create_ssl_context() if url.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

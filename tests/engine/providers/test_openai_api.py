@@ -1,5 +1,7 @@
 import asyncio
+from unittest.mock import Mock
 
+import httpx
 import pytest
 
 from reprocheck.providers.endpoint import Endpoint
@@ -168,3 +170,11 @@ def test_openrouter_is_pinned():
         "order": ["acme"],
         "zdr": True,
     }
+
+
+@pytest.mark.parametrize(("scheme", "read"), [("http", 0), ("https", 1)])
+async def test_certificates_are_read_only_for_https(connect, monkeypatch, scheme, read):
+    create = Mock(wraps=httpx.create_ssl_context)
+    monkeypatch.setattr(httpx, "create_ssl_context", create)
+    connect({"base_url": f"{scheme}://127.0.0.1/v1", "model": "acme-large-2"})
+    assert create.call_count == read
