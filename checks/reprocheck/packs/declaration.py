@@ -16,8 +16,11 @@ QUESTIONS = {
     "training_cutoff": ("Training cutoff", "The last month in the model's training data, as YYYY-MM."),
     "run_by": ("Run by", "Your name, role and company."),
 }
+# Every clause must be a no: "No, but top_p was 1" is not one.
 _NO = re.compile(
-    r"(?:no?|false|0|none|nothing|unchanged|not changed|no changes?|as asked)(?:$|[.,;:!]| [-–—(])", re.I
+    r"(?:(?:no?|false|0|none|nothing|unchanged|(?:not|nothing) changed|no changes?|(?:it )?(?:ran )?as asked)"
+    r"(?:$|(?:[.,;:!)]| [-–—(])[ .)]*+))++$",
+    re.I,
 )
 _YES = re.compile(r"(?:yes|y|true|1|changed)\b", re.I)
 

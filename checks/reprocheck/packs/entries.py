@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from reprocheck.errors import BadInput
 from reprocheck.packs.limits import MAX_LINES
 from reprocheck.providers.model import Reply
+from reprocheck.words import listed
 
 ID_NAMES = ("custom_id", "attempt_id", "id")
-REPLY_NAMES = ("reply", "text", "output", "response", "answer", "completion", "model_reply", "model_output")
+REPLY_NAMES = ("reply", "text", "output", "response", "completion", "model_reply", "model_output", "answer")
+"""The last counts only where none of the others is given."""
 SCORE = re.compile(r"score|accura|pass(?:ed|[ _]?rate)|correct|grade|percent|\d ?%", re.IGNORECASE)
 
 
@@ -42,6 +45,15 @@ class Found:
 
 def too_many_lines() -> BadInput:
     return BadInput(f"There are more than {MAX_LINES:,} lines. Send one line for each attempt.")
+
+
+def refuse_unclear(where: str, texts: Mapping[str, str]) -> None:
+    """Fields of different names may hold different things, so they are no sign of a second try."""
+    if len(set(map(plain, texts.values()))) > 1:
+        names = listed(f"“{name}”" for name in texts)
+        raise BadInput(
+            f"{where} has different texts under {names}. Keep the model's raw reply, and remove the rest."
+        )
 
 
 def plain(text: str) -> str:

@@ -27,8 +27,8 @@ _JSON_LINE = re.compile(r'^\{ ?"(?:custom_)?id"', re.MULTILINE)
 _FENCE = re.compile(r"\s*```\w*")
 _TEXT_FILES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".txt")
 _WANTED = (
-    "Send the results file from run.py, a batch's results file, or the spreadsheet (XLSX or CSV) "
-    "with its id and reply columns."
+    "Send the results file from run.py, a batch's results file, JSON lines with “id” and “text”, "
+    "or the spreadsheet (XLSX or CSV) with its id and reply columns."
 )
 
 
@@ -110,11 +110,8 @@ def _refuse_strangers(ours: str, contents: Contents, found: Found) -> None:
 
 
 def _more(entries: Sequence[Entry]) -> str:
-    return (
-        f" (and so {'does' if len(entries) == 2 else 'do'} {count(len(entries) - 1, 'other line')})"
-        if entries[1:]
-        else ""
-    )
+    others = len(entries) - 1
+    return f" (and so {'does' if others == 1 else 'do'} {count(others, 'other line')})" if others else ""
 
 
 def _replies(entries: Sequence[Entry]) -> dict[str, Reply]:

@@ -8,7 +8,16 @@ from typing import Any
 from reprocheck.errors import BadInput
 from reprocheck.packs import limits
 from reprocheck.packs.declaration import QUESTIONS
-from reprocheck.packs.entries import ID_NAMES, REPLY_NAMES, SCORE, Entry, Found, plain, too_many_lines
+from reprocheck.packs.entries import (
+    ID_NAMES,
+    REPLY_NAMES,
+    SCORE,
+    Entry,
+    Found,
+    plain,
+    refuse_unclear,
+    too_many_lines,
+)
 from reprocheck.packs.run import FILTERED, answers_in, as_object
 from reprocheck.providers.model import Reply
 from reprocheck.values import storable
@@ -18,6 +27,10 @@ _SPACE = re.compile(r"\s*")
 _WRAPPERS = ("results", "replies", "responses", "outputs", "data")
 _MAX_SECONDS = 7 * 86_400
 _MAX_TOKENS = 100_000_000
+
+
+class _RepeatedField(Exception):
+    pass
 
 
 def read_json(name: str, text: str, found: Found) -> None:
@@ -53,7 +66,7 @@ def _records(name: str, text: str) -> Iterator[tuple[str, Any]]:
             _refuse_deep(value)
         except RecursionError:
             raise BadInput(f"{where} is nested more than {limits.MAX_JSON_DEPTH} levels deep.") from None
-        except KeyError:
+        except _RepeatedField:
             raise BadInput(
                 f"{where} gives one field two different values. Send it as it was written."
             ) from None
@@ -76,7 +89,7 @@ def _listed(where: str, values: list[Any]) -> Iterator[tuple[str, Any]]:
 def _unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs) and any(fields[key] != value for key, value in pairs):
-        raise KeyError
+        raise _RepeatedField
     return fields
 
 
@@ -103,19 +116,9 @@ def _entry(where: str, attempt_id: str, fields: dict[str, Any]) -> Entry:
     answers = answers_in(body) if status in (200, "200") else []
     if not answers and status in (400, 403) and FILTERED.search(json.dumps(error)):
         answers = [{"text": "", "refused": True}]
-    for key in REPLY_NAMES:
-        text = fields.get(key)
-        if (
-            text is None
-            or (key == "response" and isinstance(text, dict))
-            or (error and text == "" and not body)
-        ):
-            continue
-        if key == "answer" and answers:
-            continue  # Beside the raw text, it is the vendor's own reading of it.
-        if not isinstance(text, str):
-            raise BadInput(f"{where}: “{key}” must be the raw text of one reply, in quotation marks.")
-        answers.append({"text": text, **{flag: fields.get(flag) is True for flag in ("refused", "cut_off")}})
+    texts = _texts(where, fields, has_answer=bool(answers), failed=bool(error and not body))
+    flags = {flag: fields.get(flag) is True for flag in ("refused", "cut_off")}
+    answers += [{"text": text, **flags} for text in texts]
     sent = as_object(fields.get("sent")) or None
     replies = _replies(answers, fields, body, sent) if answers else []
     failed = not replies and (error or response or result)
@@ -125,14 +128,29 @@ def _entry(where: str, attempt_id: str, fields: dict[str, Any]) -> Entry:
     return Entry(where, attempt_id, replies, problem, api if isinstance(api, str) else None, sent)
 
 
+def _texts(where: str, fields: dict[str, Any], *, has_answer: bool, failed: bool) -> list[str]:
+    """The replies that a line gives as plain text, outside any API's response."""
+    texts: dict[str, str] = {}
+    for key in REPLY_NAMES:
+        text = fields.get(key)
+        if text is None or (key == "response" and isinstance(text, dict)) or (failed and text == ""):
+            continue
+        # Beside the raw text, it is the vendor's own reading of it.
+        if key == "answer" and (has_answer or texts):
+            continue
+        if not isinstance(text, str):
+            raise BadInput(f"{where}: “{key}” must be the raw text of one reply, in quotation marks.")
+        texts[key] = text
+    refuse_unclear(where, texts)
+    return list(texts.values())
+
+
 def _replies(
     answers: list[dict[str, Any]], fields: dict[str, Any], body: dict[str, Any], sent: dict[str, Any] | None
 ) -> list[Reply]:
     """The first answer, and the first that differs from it, which is enough to refuse the file."""
-    usage, model = (
-        as_object(body.get("usage") or fields.get("usage")),
-        body.get("model") or fields.get("model"),
-    )
+    usage = as_object(body.get("usage") or fields.get("usage"))
+    model = body.get("model") or fields.get("model")
     read = _tokens(usage, "prompt_tokens", "input_tokens")
     cached = sum(_tokens(usage, f"cache_{kind}_input_tokens") or 0 for kind in ("creation", "read"))
     shared: dict[str, Any] = {

@@ -4,8 +4,12 @@ import csv
 import datetime as dt
 import io
 import re
+import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
+from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
@@ -15,31 +19,47 @@ from reprocheck.items.table import Line, Numeral
 from reprocheck.items.workbook_size import DAMAGED, refuse_oversized
 from reprocheck.packs import limits
 from reprocheck.packs.declaration import QUESTIONS, field_name
-from reprocheck.packs.entries import ID_NAMES, REPLY_NAMES, SCORE, Entry, Found, plain, too_many_lines
+from reprocheck.packs.entries import (
+    ID_NAMES,
+    REPLY_NAMES,
+    SCORE,
+    Entry,
+    Found,
+    plain,
+    refuse_unclear,
+    too_many_lines,
+)
 from reprocheck.packs.ids import pack_of
-from reprocheck.packs.spreadsheet import EMPTY
+from reprocheck.packs.spreadsheet import EMPTY, room_in_cell
 from reprocheck.providers.model import Reply
 from reprocheck.values import storable
 
 _DELIMITERS = ",;\t|"
 _TOP = sheet_limits.MAX_TITLE_ROWS + 1
+_STYLES = "xl/styles.xml"
+_MOST_DIGITS_KEPT = 10**15
 _SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|SPILL!|ERROR!|N/A)")
 
 # The limit is the process's own, and by default far below the longest reply.
 csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.MAX_REPLY_CHARACTERS))
 
 
+class _Converted(str):
+    """What a spreadsheet made of a cell, which need not be what was pasted: 3/4 may have become a date."""
+
+
 def read_workbook(name: str, data: bytes, found: Found) -> None:
     try:
         refuse_oversized(data)
+        text = partial(_text, has_percentages=_has_percentages(data))
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             for sheet in book.sheets_metadata:
                 if sheet.typ == SheetTypeEnum.WorkSheet:
                     loaded = book.get_sheet_by_name(sheet.name)
                     grid = loaded.to_python(skip_empty_area=False) if loaded.start else []
-                    rows = [(number, [_text(cell) for cell in row]) for number, row in enumerate(grid, 1)]
+                    rows = [(number, list(map(text, row))) for number, row in enumerate(grid, 1)]
                     _read_rows(f"{name}, sheet {sheet.name[:40]}", rows, found)
-    except (CalamineError, OverflowError, ValueError):
+    except (CalamineError, ElementTree.ParseError, zipfile.BadZipFile, zlib.error, OverflowError, ValueError):
         raise BadInput(f"{name}: {DAMAGED}") from None
     except BadInput as error:
         if str(error).startswith(name):
@@ -101,9 +121,7 @@ def _read_rows(name: str, rows: list[Line], found: Found) -> None:
         raise BadInput(f"{name} has more than {sheet_limits.MAX_COLUMNS} columns. Keep just id and reply.")
     header = [field_name(cell) for cell in rows[start][1]]
     id_at = next(header.index(key) for key in ID_NAMES if key in header)
-    # Beside our own column, one called "answer" or "text" is the vendor's own business.
-    wanted = ("reply",) if "reply" in header else REPLY_NAMES
-    reply_at = [index for index, key in enumerate(header) if key in wanted]
+    reply_at = _reply_columns(header)
     model_at = header.index("model") if "model" in header else len(header)
     found.scores |= any(map(SCORE.search, header))
     for number, cells in rows[start + 1 :]:
@@ -119,8 +137,9 @@ def _read_rows(name: str, rows: list[Line], found: Found) -> None:
             raise BadInput(
                 f"{where} has a reply but no id. Keep each whole reply in one cell, beside its id."
             )
-        if any(_SPREADSHEET_ERROR.fullmatch(text.strip()) for text in texts):
-            raise BadInput(f"{where}: the spreadsheet took the reply for a formula. Paste it again as text.")
+        for text in texts:
+            _refuse_mangled(where, text)
+        refuse_unclear(where, {header[index]: row[index] for index in reply_at if row.get(index) in texts})
         replies = [
             Reply(
                 text="" if plain(text).lower() == EMPTY else text, sent="", raw=text, seconds=0.0, model=model
@@ -128,6 +147,29 @@ def _read_rows(name: str, rows: list[Line], found: Found) -> None:
             for text in texts
         ]
         found.add(Entry(where, attempt_id, replies))
+
+
+def _reply_columns(header: Sequence[str]) -> list[int]:
+    """Beside our own column any other is the vendor's own business, and so is "answer" beside raw text."""
+    names = {"reply"} if "reply" in header else set(header) & set(REPLY_NAMES)
+    wanted = names - {"answer"} or names
+    return [index for index, name in enumerate(header) if name in wanted]
+
+
+def _refuse_mangled(where: str, text: str) -> None:
+    """An answer is never replaced, so one that the spreadsheet changed must not be taken."""
+    if _SPREADSHEET_ERROR.fullmatch(text.strip()):
+        raise BadInput(f"{where}: the spreadsheet took the reply for a formula. Paste it again as text.")
+    if isinstance(text, _Converted):
+        raise BadInput(
+            f"{where}: the spreadsheet took the reply for a date, a time or a number, and may have changed it. "
+            "Format the column as text, and paste it again."
+        )
+    if room_in_cell(text) == 0:
+        raise BadInput(
+            f"{where}: the reply fills its cell, so the spreadsheet has probably cut it short. "
+            "Clear the cell, and send that reply as a JSON line with “id” and “text”."
+        )
 
 
 def _read_form(rows: list[Line], found: Found) -> None:
@@ -141,14 +183,29 @@ def _read_form(rows: list[Line], found: Found) -> None:
         found.forms.append(form)
 
 
-def _text(value: object) -> str:
+def _text(value: object, has_percentages: bool) -> str:
     """A cell is text unless a paste brought a format of its own."""
     match value:
+        case str():
+            return storable(value)
         case bool():
             return str(value).upper()
         case int() | float():
-            return str(Numeral.of(value))
+            text = str(Numeral.of(value))
+            return _Converted(text) if has_percentages or abs(value) >= _MOST_DIGITS_KEPT else text
         case dt.datetime() if value.time() == dt.time():
-            return value.date().isoformat()
+            return _Converted(value.date().isoformat())
         case _:
-            return storable(str(value))
+            return _Converted(value)
+
+
+def _has_percentages(data: bytes) -> bool:
+    """Calamine gives 12% as 0.12, and does not say which cells have that format."""
+    with zipfile.ZipFile(io.BytesIO(data)) as book:
+        if _STYLES not in book.namelist():
+            return False
+        with book.open(_STYLES) as stream:
+            styles = ElementTree.fromstring(stream.read(sheet_limits.MAX_UNPACKED_BYTES))
+    own = [each for each in styles.iterfind("{*}numFmts/*") if "%" in each.get("formatCode", "")]
+    percentages = {"9", "10", *(each.get("numFmtId") for each in own)}
+    return any(style.get("numFmtId") in percentages for style in styles.iterfind("{*}cellXfs/*"))

@@ -24,6 +24,11 @@ def shown(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def room_in_cell(text: str) -> int:
+    """How many more characters Excel would keep."""
+    return _CELL_UNITS - len(text.encode("utf-16-le")) // 2
+
+
 def write_spreadsheet(contents: Contents, manifest: Mapping[str, Any]) -> bytes:
     columns = ["id", "setting", *filter(contents.any_has, ["seed"]), "input", "reply", "model"]
     columns += filter(contents.any_has, ["criteria"])
@@ -64,7 +69,7 @@ def _add_sheet(book: Workbook, name: str, columns: Sequence[str], rows: Sequence
         style = to_fill if title in _TO_FILL else plain
         for row, cells in enumerate(rows, 1):
             cell = storable(shown(cells[column]))
-            if len(cell.encode("utf-16-le")) > 2 * _CELL_UNITS:
+            if room_in_cell(cell) < 0:
                 cell = _TOO_LONG
             if not cell:
                 sheet.write_blank(row, column, None, style)

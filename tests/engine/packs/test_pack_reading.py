@@ -1,4 +1,5 @@
 import csv
+import datetime as dt
 import io
 import json
 import zipfile
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from reprocheck.errors import BadInput
 from reprocheck.packs import limits
-from reprocheck.packs.model import Declaration
+from reprocheck.packs.model import Declaration, TwoAnswers
 from reprocheck.packs.read import read_return
 from reprocheck.packs.write import write_pack
 from tests.support.packs import a_pack, ids_of, jsonl, unzipped, zipped
@@ -120,10 +121,64 @@ def test_the_whole_folder_zipped_back():
 
 
 @pytest.mark.parametrize(
-    ("said", "changed"), [("No.", False), ("Yes, top_p", True), ("no seed was sent", None), ("unsure", None)]
+    ("said", "changed"),
+    [
+        ("No.", False),
+        ("No, it ran as asked", False),
+        ("no (nothing changed).", False),
+        ("Yes, top_p", True),
+        ("no seed was sent", None),
+        ("No, but the temperature was 1", None),
+        ("None (apart from our safety prompt)", None),
+        ("unsure", None),
+    ],
 )
 def test_only_a_plain_no_declares_the_setting_unchanged(said, changed):
     assert read(f"Setting changed: {said}").declaration.setting_changed is changed
+
+
+def workbook(reply, number_format):
+    book, file = openpyxl.load_workbook(io.BytesIO(FILES["replies.xlsx"])), io.BytesIO()
+    book["Replies"].cell(2, 4, reply).number_format = number_format
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("reply", "number_format", "message"),
+    [
+        (0.12, "0%", "as text"),
+        (0.125, "0.0%", "as text"),
+        (dt.date(2026, 3, 4), "d-mmm", "as text"),
+        (dt.time(14, 30), "h:mm", "as text"),
+        (12345678901234567890, "General", "as text"),
+        pytest.param("x" * 32_767, "@", "cut it short", id="full cell"),
+    ],
+)
+def test_a_reply_that_the_spreadsheet_changed_is_not_taken(reply, number_format, message):
+    with pytest.raises(BadInput, match=f"sheet Replies, row 2: .*{message}"):
+        read(workbook(reply, number_format))
+
+
+def test_a_plain_number_or_a_percentage_kept_as_text_is_taken():
+    assert texts(workbook(0.12, "General")) == {A: "0.12"}
+    assert texts(workbook("12%", "0%")) == {A: "12%"}
+
+
+@pytest.mark.parametrize("name", ["output", "completion"])
+def test_the_vendors_own_reading_of_a_reply_is_passed_over(name):
+    assert texts(f"id,answer,{name}\n{A},B,It is B") == {A: "It is B"}
+    assert texts(jsonl({"id": A, "answer": "B", name: "It is B"})) == {A: "It is B"}
+    assert texts(f"id,answer\n{A},B") == texts(jsonl({"id": A, "answer": "B"})) == {A: "B"}
+
+
+@pytest.mark.parametrize(
+    "data", [f"id,text,response\n{A},Due?,Monday", jsonl({"id": A, "text": "Due?", "response": "Monday"})]
+)
+def test_two_fields_that_may_be_the_reply_are_not_called_a_second_try(data):
+    with pytest.raises(BadInput, match="under “text” and “response”") as refusal:
+        read(data)
+    assert not isinstance(refusal.value, TwoAnswers)
 
 
 def test_identical_copies_are_one_answer():

@@ -1,4 +1,5 @@
 import ast
+import asyncio
 import json
 import subprocess
 import sys
@@ -10,6 +11,9 @@ from reprocheck.packs.model import Declaration
 from reprocheck.packs.read import read_return
 from reprocheck.packs.write import write_pack
 from reprocheck.plans.model import Arm
+from reprocheck.providers.connect import open_provider
+from reprocheck.providers.endpoint import Endpoint
+from reprocheck.providers.model import Request
 from tests.support.model_server import Answer, CutShort, Failure, ModelServer
 from tests.support.packs import a_pack, jsonl, unzipped
 
@@ -69,6 +73,30 @@ def test_one_line_for_each_attempt(vendor, api):
         assert (reply.model, reply.input_tokens, reply.output_tokens) == ("acme-large-2", 10, 5)
     assert returned.declaration == Declaration(run_by="Acme")
     assert "sk-not-real" not in vendor.out.read_text()
+
+
+@pytest.mark.parametrize(
+    ("api", "own"),
+    [
+        ("openai", {"seed": 0, "temperature": 0, "extra": {"verbosity": "low"}}),
+        ("anthropic", {"temperature": 0, "extra": {"top_k": 5, "output_config": {}}}),
+    ],
+)
+async def test_the_script_sends_what_we_would_send_ourselves(tmp_path, api, own):
+    full = {"system_prompt": "Be brief.", "effort": "high", "max_tokens": 64, "stop": ("END",), **own}
+    bare = {"system_prompt": "", "top_p": 0.9, "max_tokens": 9}
+    # A new field of a request needs a place in the pack, and in this test.
+    assert Request.model_fields.keys() == {*full, *bare, "seed", "prompt", "variables", "completion"}
+    vendor = Vendor(tmp_path, a_pack(["Café?"], {Arm.DEPLOYMENT: full, Arm.VENDOR_SETTING: bare}))
+    with ModelServer() as server:
+        assert (await asyncio.to_thread(vendor.run, server, "--api", api)).returncode == 0
+        provider = open_provider(Endpoint(**server.table(api, model="acme-large-2")))
+        for _, request in vendor.pack.calls:
+            await provider.call(request)
+        await provider.close()
+    bodies = [json.dumps(call.body, sort_keys=True) for call in server.calls]
+    assert len(bodies) == 4
+    assert set(bodies[:2]) == set(bodies[2:])
 
 
 def test_only_outages_are_retried(vendor):
