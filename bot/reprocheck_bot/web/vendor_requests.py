@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reprocheck.actions import vendors
-from reprocheck.errors import Conflict
+from reprocheck.errors import BadInput, Conflict
 from reprocheck.packs.model import Declaration, Standing
 from reprocheck.store.checks import Check
 from reprocheck.store.database import now
@@ -31,7 +31,12 @@ class VendorRequests:
         return vendors.take_return(self.space, self._check(token).number, files, vendors.VENDOR, declaration)
 
     def decline(self, token: str, reason: str) -> None:
-        vendors.refuse(self.space, self._check(token).number, reason, vendors.VENDOR)
+        check = self._check(token)
+        try:
+            vendors.refuse(self.space, check.number, reason, vendors.VENDOR)
+        except Conflict as error:
+            # The page was out of date. The link itself works, and must not be called dead.
+            raise BadInput(str(error)) from None
 
     def _check(self, token: str) -> Check:
         check = self.space.checks.with_token(token)

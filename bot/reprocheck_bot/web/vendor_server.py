@@ -15,6 +15,7 @@ from urllib.parse import quote, urlencode
 
 from aiohttp import web
 
+from reprocheck.actions.calling import DATABASE_AWAY
 from reprocheck.errors import BadInput, Conflict
 from reprocheck.packs.model import Standing
 from reprocheck_bot import incidents
@@ -60,6 +61,12 @@ class _Site:
             return _dead_link()
         except Refused as refusal:
             return _html(refusal.status, notice_page("Please wait a minute", str(refusal)))
+        except DATABASE_AWAY:
+            text = (
+                "Your link still works, and nothing that was received is lost. "
+                "Please try again in a minute. If you were sending something, send it again."
+            )
+            return _html(503, notice_page("This page is unavailable for a moment", text))
         except Exception as error:
             text = (
                 "Whatever was received before is kept, so please go back and try again. If it keeps happening, "
@@ -146,7 +153,7 @@ def _now() -> dt.datetime:
 
 
 def _html(status: int, page: str) -> web.Response:
-    headers = {"Retry-After": "60"} if status == 429 else {}
+    headers = {"Retry-After": "60"} if status in (429, 503) else {}
     return web.Response(status=status, text=page, content_type="text/html", headers=headers)
 
 

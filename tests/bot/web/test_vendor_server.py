@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx
 import pytest
 from aiohttp import web
+from sqlalchemy.exc import OperationalError
 
 from reprocheck.errors import BadInput, Conflict
 from reprocheck.packs.model import Declaration, Standing
@@ -243,6 +244,24 @@ async def test_surprises_show_and_log_no_token_or_item(desk, visit, caplog):
         assert b"400" in await reader.readline()
     assert answer.status_code == 500 and caplog.records[0].args[1] in answer.text
     assert not any(secret in answer.text + caplog.text for secret in (TOKEN, "private item"))
+
+
+async def test_a_database_that_is_away_is_no_surprise(desk, visit, caplog, monkeypatch):
+    def away(token):
+        raise desk.error
+
+    client = await visit()
+    desk.error = OperationalError("SELECT", None, OSError())
+    answers = [await client.post(f"{PAGE}upload", files=results(b"k1-1"))]
+    with monkeypatch.context() as patch:
+        patch.setattr(desk, "standing", away)
+        answers.append(await client.get(PAGE))
+    for answer in answers:
+        assert (answer.status_code, answer.headers["Retry-After"]) == (503, "60")
+        assert "nothing that was received is lost" in answer.text
+    assert "Unexpected" not in caplog.text
+    desk.error = None
+    assert "Received 1 new answer" in (await client.post(f"{PAGE}upload", files=results(b"k1-1"))).text
 
 
 async def test_in_a_phone_browser_without_scripts_behind_a_prefix(desk, visit):
