@@ -46,9 +46,10 @@ def page_id(space: Workspace, check: Check) -> str:
 
 
 def published_records(space: Workspace) -> list[Record]:
-    """For the archive. A check can become confidential after others have named it."""
+    """For the archive. A check can become confidential after others have named it, or its watch's runs."""
     hidden = space.checks.confidential_ids()
     records = space.records.published()
+    hidden |= {record.id for record in records if record.watch and record.watch.of in hidden}
     pageless = {record.id for record in records if record.watch}
     return [without(record, hidden, pageless) if hidden or pageless else record for record in records]
 
