@@ -106,7 +106,9 @@ def _report(result: "PacketVerification", name: str) -> str:
     lines += [f"- {line}" for line in (*result.changed_data, *result.changed_rules, *result.differences)]
     lines.append("")
     if result.ok and result.verdict:
-        lines += [f"Check:    {result.id}, revision {result.revision}", f"Verdict:  {result.verdict.label}"]
+        label = result.verdict.label
+        verdict = f"Withdrawn. Do not rely on its verdict, “{label}”." if result.withdrawn else label
+        lines += [f"Check:    {result.id}, revision {result.revision}", f"Verdict:  {verdict}"]
     lines.append(f"SHA-256:  {result.page_sha256}")
     inside = " (of the redacted packet inside)" if result.page_sha256 != result.sha256 else ""
     lines.append(f"Compare that hash{inside} with the check's page. The published packet has the same one.")

@@ -41,6 +41,8 @@ class PacketVerification(Value):
     changed_rules: tuple[str, ...]
     """Rules that are not the record's. On their own they are no mismatch."""
     differences: tuple[str, ...]
+    withdrawn: bool = False
+    """The check had been withdrawn by this revision, so its verdict is not to be relied on."""
 
 
 @dataclass
@@ -76,6 +78,7 @@ def verify_packet(data: bytes, name: str = "The file") -> PacketVerification:
         changed_data=_lines(found.data),
         changed_rules=_lines(list(_changed_rules(record, found.kind))) if record else (),
         differences=_lines(found.differences),
+        withdrawn=record is not None and any(correction.withdraws for correction in record.corrections),
     )
 
 

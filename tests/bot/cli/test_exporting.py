@@ -4,6 +4,8 @@ import hashlib
 import json
 import stat
 
+from reprocheck.actions import aftermath
+from tests.support.engine import OWNER
 from tests.support.office import SECRET, items_csv, knows
 
 
@@ -22,6 +24,17 @@ def test_an_auditor_verifies_a_packet_with_no_data_folder(acme, checked, office,
     assert "does not verify" in office.run("verify", path, status=1).stdout
     assert "not an evidence packet" in office.run("verify", "items.csv", status=2).stderr
     assert not (office.folder / "elsewhere").exists()
+
+
+def test_an_auditor_is_told_that_a_check_was_withdrawn(acme, checked, office, space):
+    acme(knows(6))
+    check = space.checks.named(checked(items_csv(10)).id)
+    path = office.folder / "packet.zip"
+    path.write_bytes(space.records.packet(check.id))
+    assert office.json("verify", path)["withdrawn"] is False
+    aftermath.correct(space, check.number, OWNER, "The wrong model was tested.", withdraws=True)
+    path.write_bytes(space.records.packet(check.id))
+    assert "Verdict:  Withdrawn. Do not rely on" in office.run("verify", path).stdout
 
 
 def test_a_full_packet_is_private_and_logged_once_it_can_be_written(acme, checked, office, space):
