@@ -6,6 +6,8 @@ from typing import Literal
 from reprocheck.verdicts.record import Record, Result, TagResult
 from reprocheck.words import percent, points
 
+_HAIR = 0.0005
+
 
 @dataclass(frozen=True)
 class Row:
@@ -49,7 +51,10 @@ def judged_rate(record: Record, result: Result) -> float:
 
 
 def interval_text(result: Result | TagResult) -> str:
-    return f"{points(result.low)} to {percent(result.high)}"
+    """An end within a hair of 0 or 100% is rounded outwards, since "0.0003 to 79%" only looks precise."""
+    low = 0 if result.low < _HAIR else result.low
+    high = 1 if result.high > 1 - _HAIR else result.high
+    return f"{points(low)} to {percent(high)}"
 
 
 def measured(record: Record) -> list[Result]:
@@ -69,9 +74,8 @@ def chart_of(record: Record) -> Chart | None:
     if not measured(record):
         return None
     rows = [_headline_row(record)]
-    if (
-        vendor and vendor.graded == vendor.planned
-    ):  # With replies unread, its dot would look like a low score.
+    # With replies unread, its dot would look like a low score.
+    if vendor and vendor.graded == vendor.planned:
         rows.append(_result_row(record, vendor, "vendor", "Our items, their setting"))
     if ours and ours.graded:
         rows.append(_result_row(record, ours, "ours", "Our items, our setting"))

@@ -66,6 +66,7 @@ def _environment(source: Path) -> Environment:
         percent=words.percent,
         shortened=words.shortened,
         dated=wording.dated,
+        decided=wording.decided,
         moment=_moment,
         seconds=_seconds,
         interval=interval_text,

@@ -2,8 +2,10 @@
 
 import datetime as dt
 
-from reprocheck.verdicts.aftermath import Correction
+from reprocheck.verdicts.aftermath import Choice, Correction, Decision
 from reprocheck.verdicts.record import Record, Revision
+
+_CHOICES: dict[Choice, str] = {"buy": "Buy", "pilot": "Run a pilot", "hold": "Hold off", "reject": "Reject"}
 
 
 def verdict_line(record: Record | Revision) -> str:
@@ -26,6 +28,10 @@ def listed_label(record: Record) -> str:
 def listed_line(record: Record) -> str:
     withdrawn = withdrawal(record)
     return f"Do not rely on this check. {withdrawn.text}" if withdrawn else verdict_line(record)
+
+
+def decided(decision: Decision) -> str:
+    return _CHOICES[decision.choice]
 
 
 def superseded(record: Record) -> list[Revision]:

@@ -12,12 +12,14 @@ from hypothesis import strategies as st
 
 from reprocheck.archive.addresses import name_slug
 from reprocheck.archive.catalogue import Entry, catalogue
+from reprocheck.archive.chart import interval_text
 from reprocheck.archive.escaping import showable
 from reprocheck.archive.groups import carried, groups
 from reprocheck.archive.indexes import index_files
 from reprocheck.archive.pages import listing
 from reprocheck.archive.wording import dated
 from reprocheck.findings import Finding
+from reprocheck.verdicts.aftermath import Decision
 from reprocheck.verdicts.record import Results, Revision, Verdict
 from tests.support.records import (
     WHEN,
@@ -78,6 +80,26 @@ def test_a_vendors_record_counts_what_it_did_and_leaves_out_what_was_withdrawn()
     assert (acme.verdicts, acme.withdrawn) == ([(Verdict.FALLS_SHORT, 5)], 1)
     assert acme.carried == {"below": 3, "not_compared": 2}
     assert acme.parts["out_of"] == {"undisclosed": 5}
+
+
+def test_a_row_says_who_ran_the_items_and_what_was_decided():
+    def row(run_by):
+        decision = Decision(choice="hold", why="Too dear.", by="The board", at=WHEN)
+        record = sample_record(
+            results=Results(deployment=sample_result(36, run_by=run_by)), decision=decision
+        )
+        return listing("group", "", group=groups(catalogue([record]), "month")[0]).body
+
+    assert "Run by the vendor" in row("vendor") and "Run by the vendor" not in row("us")
+    assert "Decision: hold off" in row("us")
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "text"),
+    [(0.000003, 0.79, "0 to 79%"), (0.2, 0.99999, "20 to 100%"), (0.001, 0.999, "0.1 to 99.9%")],
+)
+def test_a_range_shows_no_string_of_decimals(low, high, text):
+    assert interval_text(sample_result(36).but(low=low, high=high)) == text
 
 
 def test_a_withdrawn_check_is_called_that_wherever_it_is_listed():
