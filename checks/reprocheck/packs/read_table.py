@@ -5,11 +5,9 @@ import datetime as dt
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
-from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
@@ -37,7 +35,8 @@ from reprocheck.values import storable
 _DELIMITERS = ",;\t|"
 _TOP = sheet_limits.MAX_TITLE_ROWS + 1
 _STYLES = "xl/styles.xml"
-_MOST_DIGITS_KEPT = 10**15
+_FORMAT = re.compile(rb'<[^<]{0,400}?numFmtId="(\d{1,9})"[^<]{0,400}')
+_FIRST_ROUNDED = 10**15
 _SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|SPILL!|ERROR!|N/A)")
 
 # The limit is the process's own, and by default far below the longest reply.
@@ -59,7 +58,7 @@ def read_workbook(name: str, data: bytes, found: Found) -> None:
                     grid = loaded.to_python(skip_empty_area=False) if loaded.start else []
                     rows = [(number, list(map(text, row))) for number, row in enumerate(grid, 1)]
                     _read_rows(f"{name}, sheet {sheet.name[:40]}", rows, found)
-    except (CalamineError, ElementTree.ParseError, zipfile.BadZipFile, zlib.error, OverflowError, ValueError):
+    except (CalamineError, OverflowError, ValueError):
         raise BadInput(f"{name}: {DAMAGED}") from None
     except BadInput as error:
         if str(error).startswith(name):
@@ -192,7 +191,7 @@ def _text(value: object, has_percentages: bool) -> str:
             return str(value).upper()
         case int() | float():
             text = str(Numeral.of(value))
-            return _Converted(text) if has_percentages or abs(value) >= _MOST_DIGITS_KEPT else text
+            return _Converted(text) if has_percentages or abs(value) >= _FIRST_ROUNDED else text
         case dt.datetime() if value.time() == dt.time():
             return _Converted(value.date().isoformat())
         case _:
@@ -205,7 +204,8 @@ def _has_percentages(data: bytes) -> bool:
         if _STYLES not in book.namelist():
             return False
         with book.open(_STYLES) as stream:
-            styles = ElementTree.fromstring(stream.read(sheet_limits.MAX_UNPACKED_BYTES))
-    own = [each for each in styles.iterfind("{*}numFmts/*") if "%" in each.get("formatCode", "")]
-    percentages = {"9", "10", *(each.get("numFmtId") for each in own)}
-    return any(style.get("numFmtId") in percentages for style in styles.iterfind("{*}cellXfs/*"))
+            styles = stream.read(sheet_limits.MAX_UNPACKED_BYTES)
+    # Searched as text, since a tree of it could take far more memory than the file.
+    own, used = (styles.partition(name)[2].partition(name)[0] for name in (b"numFmts", b"cellXfs"))
+    percentages = {b"9", b"10", *(each[1] for each in _FORMAT.finditer(own) if b"%" in each[0])}
+    return any(each[1] in percentages for each in _FORMAT.finditer(used))
