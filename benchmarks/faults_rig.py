@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import re
+import shutil
 import socket
 import threading
 import time
@@ -79,6 +80,14 @@ class Rig:
                 thread.wait_file(".html")
             except AssertionError as error:
                 self.problems.append(f"{owner} got no page: {_briefly(error)}")
+
+    def move_to(self, machine):
+        """Starts the service with a data folder that holds only the configuration."""
+        home = self.office.folder / machine
+        home.mkdir()
+        shutil.copy(self.office.home / "reprocheck.toml", home)
+        self.office.home, self.office.env["REPROCHECK_HOME"] = home, str(home)
+        self.bot.start()
 
     def look(self):
         """Before a fault: notes the attempts that must outlive it, and what it will interrupt."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import math
 import os
 import shutil
 import signal
@@ -9,16 +10,19 @@ import sqlite3
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import psycopg
 
-from benchmarks.faults_rig import MODEL, free_port
+from benchmarks.faults_rig import MODEL, PATIENCE, free_port
 from tests.support.model_server import CutShort, Failure, Hang, Trickle
 from tests.support.office import eventually
 
 KILLS = 50
 _OUTAGES = 4
+_TAKEOVERS = 3
+_LIFE_SECONDS = 2.5
 _SLACK_METHODS = (
     *("chat.postMessage", "chat.postEphemeral", "chat.update", "chat.delete", "views.open", "views.update"),
     *("conversations.open", "conversations.info", "users.info", "files.info", "apps.connections.open"),
@@ -40,10 +44,14 @@ def calm(rig, random):
 
 
 def kills(rig, random):
-    """One in five waits for a page to be due, because that moment is too short to hit by chance."""
+    """One in five waits for a page to be due, because that moment is too short to hit by chance.
+
+    On a machine where a start takes longer than a life, the lives grow to match, or nothing would get done.
+    """
     yield
+    life = _LIFE_SECONDS
     for kill in range(1, KILLS + 1):
-        until = time.monotonic() + random.uniform(0, 2.5)
+        until = time.monotonic() + random.uniform(0, life)
         if kill % 5:
             time.sleep(until - min(until, time.monotonic()))
         else:
@@ -53,36 +61,14 @@ def kills(rig, random):
         rig.look()
         rig.bot.kill()
         rig.figures["kills"] += 1
+        began = time.monotonic()
         rig.bot.start()
+        life = max(time.monotonic() - began, _LIFE_SECONDS)
 
 
 def database(rig, random):
     """PostgreSQL is stopped in turn in good order and as if it had crashed."""
-    programs = max(
-        Path("/usr/lib/postgresql").glob("*/bin"), key=lambda p: float(p.parent.name), default=None
-    )
-    if programs is None:
-        raise CannotRun("PostgreSQL is not in /usr/lib/postgresql.")
-    data, port, running = rig.stack.enter_context(tempfile.TemporaryDirectory()), free_port(), []
-    options = {"cwd": data, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    if os.geteuid() == 0:
-        shutil.chown(data, "postgres")
-        options |= {"user": "postgres", "group": "postgres", "extra_groups": []}
-    url = rig.office.env["REPROCHECK_DATABASE_URL"] = f"postgresql://postgres@127.0.0.1:{port}/postgres"
-
-    def answers():
-        with contextlib.suppress(psycopg.OperationalError), psycopg.connect(url):
-            return True
-        return False
-
-    def start():
-        command = [programs / "postgres", "-D", data, "-h", "127.0.0.1", "-p", str(port), "-k", data]
-        running.append(subprocess.Popen(command, **options))
-        eventually(answers)
-
-    def stop(how=signal.SIGINT):
-        running[-1].send_signal(how)
-        running[-1].wait()
+    start, stop = _postgres(rig)
 
     @contextlib.contextmanager
     def away(turn):
@@ -90,12 +76,27 @@ def database(rig, random):
         yield
         start()
 
-    settings = ["--username", "postgres", "--auth", "trust", "--encoding", "UTF8", "--no-sync"]
-    subprocess.run([programs / "initdb", "--pgdata", data, *settings], check=True, **options)
-    rig.stack.callback(stop)
-    start()
     yield
     _outages(rig, random, away)
+
+
+def takeover(rig, random):
+    """A machine dies in the middle of its runs. Another has the same database, and nothing else of the first."""
+    _postgres(rig)
+    yield
+    for machine in range(_TAKEOVERS):
+        with rig.office.space() as space:
+            checks, began = eventually(partial(_kill_in_a_run, rig, space), PATIENCE), time.monotonic()
+            rig.move_to(f"machine-{machine}")
+            for check in checks:
+                eventually(lambda c=check: not space.checks.is_running(c.number, c.run), PATIENCE)
+            seconds = math.ceil(time.monotonic() - began)
+            for check in checks:
+                eventually(lambda c=check: space.checks.get(c.number).state != "running", PATIENCE)
+        rig.figures["slowest takeover, seconds"] = max(seconds, rig.figures["slowest takeover, seconds"])
+        rig.figures["runs taken over"] += len(checks)
+        rig.problems += [f"A takeover took {seconds} s."] * (seconds > 60)
+        time.sleep(random.uniform(0, 5))
 
 
 def disk(rig, random):
@@ -166,6 +167,52 @@ def provider_fails(rig, random):
     yield from _provider(rig, random, 0.3, [Failure(500), Failure(502, "Bad gateway"), Failure(503)])
 
 
+def _kill_in_a_run(rig, space):
+    """Gives the runs that are left without a worker. If there are none, the service is running."""
+    if not any(space.ledgers.progress(check.number).answered for check in space.checks.all("running")):
+        return []
+    rig.look()
+    rig.bot.kill()
+    if not (checks := space.checks.all("running")):
+        rig.bot.start()
+    return checks
+
+
+def _postgres(rig):
+    """Puts the rig on a server of its own. Gives the functions that start and stop that."""
+    programs = max(
+        Path("/usr/lib/postgresql").glob("*/bin"), key=lambda p: float(p.parent.name), default=None
+    )
+    if programs is None:
+        raise CannotRun("PostgreSQL is not in /usr/lib/postgresql.")
+    data, port, running = rig.stack.enter_context(tempfile.TemporaryDirectory()), free_port(), []
+    options = {"cwd": data, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    if os.geteuid() == 0:
+        shutil.chown(data, "postgres")
+        options |= {"user": "postgres", "group": "postgres", "extra_groups": []}
+    url = rig.office.env["REPROCHECK_DATABASE_URL"] = f"postgresql://postgres@127.0.0.1:{port}/postgres"
+
+    def answers():
+        with contextlib.suppress(psycopg.OperationalError), psycopg.connect(url):
+            return True
+        return False
+
+    def start():
+        command = [programs / "postgres", "-D", data, "-h", "127.0.0.1", "-p", str(port), "-k", data]
+        running.append(subprocess.Popen(command, **options))
+        eventually(answers)
+
+    def stop(how=signal.SIGINT):
+        running[-1].send_signal(how)
+        running[-1].wait()
+
+    settings = ["--username", "postgres", "--auth", "trust", "--encoding", "UTF8", "--no-sync"]
+    subprocess.run([programs / "initdb", "--pgdata", data, *settings], check=True, **options)
+    rig.stack.callback(stop)
+    start()
+    return start, stop
+
+
 def _provider(rig, random, share, failures):
     def answer(call):
         if random.random() >= share:
@@ -193,7 +240,7 @@ def _outages(rig, random, outage):
 SCENARIOS = {
     scenario.__name__.replace("_", "-"): scenario
     for scenario in (
-        *(kills, database, disk, slack_down, slack_429),
+        *(kills, database, takeover, disk, slack_down, slack_429),
         *(provider_hangs, provider_cuts, provider_fails),
     )
 }

@@ -1,5 +1,6 @@
 """Errors that nobody expected."""
 
+import errno
 import logging
 import secrets
 import traceback
@@ -16,7 +17,21 @@ def report(error: BaseException) -> str:
 
 
 def apology(error: BaseException) -> str:
+    if trouble := _passing_trouble(error):
+        log.warning("%s", trouble)
+        return f"{trouble} What was already stored is kept. Try again once that is mended."
     return (
         "Something went wrong on our side. What you had already answered is kept, so try again. "
         f"If it keeps happening, give an administrator the reference {report(error)}."
     )
+
+
+def _passing_trouble(error: BaseException) -> str | None:
+    """What is no fault in the code, and needs no reference."""
+    from reprocheck.actions.calling import DATABASE_AWAY  # slow to import
+
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk is full."
+    if isinstance(error, DATABASE_AWAY):
+        return "The database cannot be reached, or its disk is full."
+    return None

@@ -33,6 +33,7 @@ class Clock:
         self._busy_until: dict[str, float] = {}
         self._config_problem: str | None = None
         self._built: object = None
+        self._database_is_away = False
         # A job that fell due while we were down is late by any amount, and must still run.
         self._scheduler = BackgroundScheduler(timezone=dt.UTC, job_defaults={"misfire_grace_time": None})
 
@@ -52,15 +53,18 @@ class Clock:
     def _sweep(self) -> None:
         try:
             for timer in (*timers(self._space, builds=self._worker.builds), *self._archive_timer()):
-                if (
-                    timer.due <= now() + _LOOK_AHEAD
-                    and self._busy_until.get(timer.name, 0) <= time.monotonic()
-                ):
+                is_free = self._busy_until.get(timer.name, 0) <= time.monotonic()
+                if is_free and timer.due <= now() + _LOOK_AHEAD:
                     self._busy_until[timer.name] = float("inf")
                     self._scheduler.add_job(self._fire, "date", [timer], run_date=timer.due)
             self._worker.dispatch()
+            if self._database_is_away:
+                log.info("The database is back.")
+            self._database_is_away = False
         except DATABASE_AWAY:
-            log.warning("The database is away. Nothing is lost, and work goes on when it is back.")
+            if not self._database_is_away:
+                log.warning("The database is away. Nothing is lost, and work goes on when it is back.")
+            self._database_is_away = True
         except Exception as error:
             report(error)
         if (problem := self._space.config_file.problem) not in (None, self._config_problem):

@@ -54,6 +54,8 @@ class Worker:
                 "executor_id": self._id,
                 "serializer": DBOSPortableJSONSerializer(),
                 "log_level": "ERROR",
+                # We use no notifications, but on SQLite every exit waits for this poll to wake.
+                "notification_listener_polling_interval_sec": 1 if self._lasting else 0.02,
             }
         )
         logging.getLogger("dbos").propagate = False
