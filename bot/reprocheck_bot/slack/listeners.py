@@ -5,7 +5,6 @@ import contextlib
 import re
 from collections.abc import Awaitable, Callable
 
-from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_sdk.errors import SlackApiError
 
@@ -97,12 +96,11 @@ class Listeners:
         result = await work
         await self._desk.follow_up(job, result, told=in_time and result.error is not None)
 
-    async def failed(self, error: Exception, body: Json) -> BoltResponse:
-        """The request stays unacknowledged, so Slack sends an event again or shows that a click failed."""
+    async def failed(self, error: Exception, body: Json) -> None:
+        """Bolt leaves the request unacknowledged, so Slack sends an event again or shows that a click failed."""
         text, user = apology(error), body.get("user_id") or (body.get("user") or {}).get("id")
         if user:
             self._desk.spawn(self._team.tell(user, text))
-        return BoltResponse(status=500)
 
     async def _click_in_form(self, ack: AsyncAck, body: Json, action: Json) -> None:
         view, key = body["view"], body["trigger_id"]
