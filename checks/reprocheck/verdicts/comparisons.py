@@ -4,12 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from reprocheck.findings import Finding
+from reprocheck.grading.grader import GRADER_VERSION
 from reprocheck.intervals import Difference, high_end, low_end, paired_difference
 from reprocheck.items.changes import whole_key
 from reprocheck.plans.model import RIVALS, Arm, originals
 from reprocheck.providers.identity import same_model
+from reprocheck.runs.ledger import Attempt
+from reprocheck.runs.runner import SlotGrader
 from reprocheck.verdicts.record import Comparison, TagResult
 from reprocheck.verdicts.results import Evidence
 from reprocheck.verdicts.trials import Score, differences
@@ -37,42 +41,49 @@ class Rerun:
     now: Evidence
     before: Evidence
 
-    def _shared(self, side: Evidence) -> dict[str, Score]:
-        """By content, so that a changed test is never taken for a changed model."""
-        both = {whole_key(item) for item in self.now.items} & {whole_key(item) for item in self.before.items}
-        scores = side.rated(Arm.DEPLOYMENT)
-        return {key: scores[item.id] for item in originals(side.items) if (key := whole_key(item)) in both}
+    @cached_property
+    def _earlier(self) -> Evidence:
+        """On the shared items and by today's graders, so that a changed test is not taken for a changed model."""
+        asked_now = {whole_key(item) for item in originals(self.now.items)}
+        shared = [item for item in originals(self.before.items) if whole_key(item) in asked_now]
+        return replace(_by_todays_graders(self.before), items=shared)
+
+    @cached_property
+    def _scores(self) -> tuple[dict[str, Score], dict[str, Score]]:
+        """Now and before, by each item's content, since ids can shift."""
+        return _by_content(self.now), _by_content(self._earlier)
 
     @property
     def difference(self) -> Difference | None:
-        now, before = self._shared(self.now), self._shared(self.before)
-        return paired_difference(differences(now, before, every_time=self.now.every_time))
+        # Passing every one of 10 tries is harder than passing every one of 2, so then single tries are compared.
+        every_time = self.now.every_time and self.now.plan.repeats == self.before.plan.repeats
+        return paired_difference(differences(*self._scores, every_time=every_time))
 
     def comparison(self, label: str, check: str | None) -> Comparison | None:
-        shared, gap = self._shared(self.before), self.difference
-        if not shared:
+        if not self._earlier.items:
             return None
-        items = [item for item in originals(self.before.items) if whole_key(item) in shared]
+        gap, result = self.difference, self._earlier.ours
         text = _in_words(gap, label)
         if self.now.plan.settings.deployment != self.before.plan.settings.deployment:
             text += " The two were run at different settings."
-        result = replace(self.before, items=items).ours
+        if self.now.every_time and self.now.plan.repeats != self.before.plan.repeats:
+            text += " Their repeats differ, so single tries are compared."
+        if self._earlier.ledger.attempts != self.before.ledger.attempts:
+            text += " Its earlier replies were marked again by today's rules."
         return Comparison(kind="earlier", label=label, check=check, result=result, difference=gap, text=text)
 
     def findings(self, *, confirming: bool = False) -> Iterator[Finding]:
         """Of change in the model. With another setting or endpoint, a difference is no such thing."""
-        now, before = self.now.plan, self.before.plan
-        if (now.settings.deployment, now.route.endpoint) != (
-            before.settings.deployment,
-            before.route.endpoint,
+        ours, theirs = self.now.plan, self.before.plan
+        if (
+            ours.settings.deployment != theirs.settings.deployment
+            or ours.route.endpoint != theirs.route.endpoint
         ):
             return
         if is_drop(gap := self.difference, confirming=confirming):
             yield Finding(code="regression", text=_in_words(gap, "the earlier run"), prominent=True)
-        was = self._shared(self.before)
-        if new := sum(
-            score.critical and not was[key].critical for key, score in self._shared(self.now).items()
-        ):
+        now, before = self._scores
+        if new := sum(now[key].critical and not score.critical for key, score in before.items()):
             text = f"It made a critical error on {count(new, 'item')} where the earlier run made none."
             yield Finding(code="new_critical_failure", text=text, prominent=True)
         models, earlier = _models(self.now, Arm.DEPLOYMENT), _models(self.before, Arm.DEPLOYMENT)
@@ -81,6 +92,24 @@ class Rerun:
             yield Finding(
                 code="model_changed", text="Replies now come from {}, not {}.".format(*names), prominent=True
             )
+
+
+def _by_content(evidence: Evidence) -> dict[str, Score]:
+    scores = evidence.rated(Arm.DEPLOYMENT)
+    return {whole_key(item): scores[item.id] for item in originals(evidence.items)}
+
+
+def _by_todays_graders(evidence: Evidence) -> Evidence:
+    grader = SlotGrader(evidence.plan, evidence.items)
+
+    def again(attempt: Attempt) -> Attempt:
+        if attempt.graders == GRADER_VERSION or attempt.slot.arm is not Arm.DEPLOYMENT:
+            return attempt
+        grade = grader.grade(attempt.slot, attempt.reply)
+        return attempt if grade.passed == attempt.grade.passed else replace(attempt, grade=grade)
+
+    ledger = evidence.ledger
+    return replace(evidence, ledger=replace(ledger, attempts=tuple(map(again, ledger.attempts))))
 
 
 def is_drop(gap: Difference | None, *, confirming: bool) -> bool:
