@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from reprocheck.grading.labels import Vocabulary
 from reprocheck.grading.model import Grade
-from reprocheck.grading.stance import Mention, affirmed, declared, distinct
+from reprocheck.grading.stance import Mention, affirmed, distinct, picked
 from reprocheck.grading.text import Folded, answer_key, tidy
 from reprocheck.items.answers import letter_of
 from reprocheck.items.model import Item
@@ -17,6 +17,11 @@ _AS_A_WORD = re.compile(r" +(?!(?:is|or|and|because|since|seems|fits)\b)[\w\"]")
 _SENTENCE_START = re.compile(r"(?:\A|[.!?:\n])[\s\"(-]*\Z")
 _INTRODUCED = re.compile(r"(?:answer|option|choice)(?: is)?:? *\(?\Z", re.IGNORECASE)
 _LINE_START = re.compile(r"(?:\A|\n)[ (-]*\Z")
+_OPTION_LINE = re.compile(r"(?m)^([ -]*[A-Z])\.(?= +\S)")
+_NAMED_BY_LETTER = re.compile(
+    r"\b(?:vitamin|hepatitis|influenza|protein|factor|type|group|grade|plan|part|figure|appendix) [A-Z]\b",
+    re.IGNORECASE,
+)
 _USUAL_LETTERS = "ABCDE"
 
 
@@ -24,7 +29,10 @@ def grade_choice(item: Item, reply: str) -> Grade:
     wanted = [letter for answer in item.answers if (letter := letter_of(answer))]
     options = _options(item)
     letters = {*(options or _USUAL_LETTERS), *wanted}
-    text = tidy(reply)
+    text = _without_other_letters(tidy(reply), options, item.input)
+    if len(_OPTION_LINE.findall(text)) > 1:
+        # In a walk through the options, "A." is no sentence of its own.
+        text = _OPTION_LINE.sub(r"\1)", text)
     mentions = [
         Mention(*found.span(), found[0].upper())
         for found in _LONE_LETTER.finditer(text)
@@ -32,7 +40,7 @@ def grade_choice(item: Item, reply: str) -> Grade:
     ]
     given = affirmed(text, mentions)
     leading = [mention for mention in given if _leads_line(text, mention)]
-    chosen = distinct(declared(text, given) or leading or given) or _by_text(reply, options)
+    chosen = distinct(picked(text, given) or leading or given) or _by_text(reply, options)
     if not chosen:
         return Grade(passed=False, reason=f"Expected {wanted[0]}; the reply picks no option.")
     if len(chosen) > 1:
@@ -51,6 +59,17 @@ def _options(item: Item) -> dict[str, str]:
         if letter.upper() == ascii_uppercase[len(options) : len(options) + 1]:
             options[letter.upper()] = text.partition("\n")[0].strip(" ,;")
     return options if len(options) > 1 else {}
+
+
+def _without_other_letters(text: str, options: dict[str, str], question: str) -> str:
+    """The B of "vitamin B", or of the option "Both A and B", picks nothing."""
+    for wording in options.values():
+        if len(wording.split()) > 1 and _LONE_LETTER.search(wording):
+            text = re.sub(rf"(?<!\w){re.escape(wording)}(?!\w)", "that", text, flags=re.IGNORECASE)
+    # The question may itself call its options "Plan A:" and "Plan B:".
+    if not options or re.search(rf"{_NAMED_BY_LETTER.pattern}[):]", question, re.IGNORECASE):
+        return text
+    return _NAMED_BY_LETTER.sub("that", text)
 
 
 def _is_option(text: str, start: int, end: int) -> bool:
@@ -72,4 +91,4 @@ def _by_text(reply: str, options: dict[str, str]) -> list[str]:
     letters = {answer_key(text): letter for letter, text in options.items()}
     text = Folded(reply)
     given = affirmed(text.lines, Vocabulary(options.values()).mentions(text))
-    return [letters[key] for key in distinct(declared(text.lines, given) or given)]
+    return [letters[key] for key in distinct(picked(text.lines, given) or given)]

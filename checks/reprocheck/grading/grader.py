@@ -7,6 +7,7 @@ from reprocheck.grading.labels import Vocabulary, grade_fact, grade_label, is_cl
 from reprocheck.grading.model import Grade
 from reprocheck.grading.number import grade_number
 from reprocheck.grading.patterns import matches
+from reprocheck.grading.stance import standing
 from reprocheck.grading.structured import grade_json
 from reprocheck.grading.text import WORD, Folded, answer_key, visible
 from reprocheck.items.answers import default_match, letter_of
@@ -14,7 +15,7 @@ from reprocheck.items.errors import quoted
 from reprocheck.items.model import Item, Match
 from reprocheck.values import storable
 
-GRADER_VERSION = "1"
+GRADER_VERSION = "2"
 
 
 def match_of(item: Item) -> Match | None:
@@ -52,7 +53,7 @@ class Grader:
         if not folded.raw.strip():
             fault = "holds reasoning but no answer" if text != reply.strip() else "is empty"
             return Grade(passed=False, reason=f"The reply {fault}.")
-        main = self._grade_answer(item, text, folded)
+        main = self._grade_answer(item, text)
         grades = [*([main] if main else []), *_phrase_grades(item, folded), *_pattern_grades(item, text)]
         if not grades:
             grades = [_without_pass_criteria(item)]
@@ -75,7 +76,7 @@ class Grader:
         is_choice = match == "choice" and _is_lettered(item)
         return match in ("number", "exact", "json") or is_choice or self.is_label(item)
 
-    def _grade_answer(self, item: Item, text: str, folded: Folded) -> Grade | None:
+    def _grade_answer(self, item: Item, text: str) -> Grade | None:
         match = match_of(item)
         if match == "json":
             return grade_json(item, text)
@@ -84,7 +85,7 @@ class Grader:
         if match is None:
             return Grade(passed=None, reason="The expected answer is a sentence, and no match is given.")
         if match == "number":
-            return grade_number(item, text)
+            return grade_number(item, standing(text, item.input))
         if match == "regex":
             grades = [_grade_pattern(pattern, text, wanted=True) for pattern in item.answers]
             return max(grades, key=lambda grade: (grade.passed is True, grade.passed is None))
@@ -92,9 +93,10 @@ class Grader:
             return _grade_exact(item, text)
         if item.verbatim:
             return _grade_substring(item, text)
+        text = standing(text, item.input)
         if _is_lettered(item):
             return grade_choice(item, text)
-        return (grade_label if self.is_label(item) else grade_fact)(item, folded, self._answers)
+        return (grade_label if self.is_label(item) else grade_fact)(item, Folded(text), self._answers)
 
 
 def _grade_exact(item: Item, text: str) -> Grade:

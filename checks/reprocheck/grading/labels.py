@@ -7,21 +7,32 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from reprocheck.grading.model import Grade
-from reprocheck.grading.stance import Mention, affirmed, are_alternatives, are_listed, declared, distinct
+from reprocheck.grading.stance import (
+    Mention,
+    affirmed,
+    are_alternatives,
+    are_listed,
+    declared,
+    distinct,
+    is_one_of_two,
+    picked,
+)
 from reprocheck.grading.text import WORD, Folded, answer_key
 from reprocheck.items.dates import MONTHS
 from reprocheck.items.errors import quoted
 from reprocheck.items.model import Item
 from reprocheck.words import listed
 
-# "No" is an answer in "No, it isn't" and "no it isn't", but not in "I have no idea".
-_NO_AS_DETERMINER = re.compile(
-    r" (?!(?:it|i|we|you|they|he|she|there|that|this|the|because|since|and|or|but|yes|no|thanks)\b)[^\W\d]"
+# "No" is an answer in "No, it isn't" and "no it isn't", but not in "I have no idea" or "policy no. 5".
+_NO_AS_A_WORD = re.compile(
+    r" (?!(?:it|i|we|you|they|he|she|there|that|this|the|because|since|as|and|or|but|yes|no|thanks)\b)[^\W\d]"
 )
-_PROSE_WORDS = 10
-_LABELLING = re.compile(
-    r"(?i)\w_\w|[*`\"“]|\b(?:label|categor|classif|intent|topic|class\b|about\b|under\b|belongs)"
-)
+_NO_AS_NUMBER = re.compile(r"(?<=[a-z] )(?<!\bis )no\. ?\d")
+_PROSE_WORDS, _MOST_MENTIONS = 10, 20
+_SENTENCE_END = re.compile(r"[.!?\n]")
+_ADDRESSING = re.compile(r"\b(?:your?|sorry|please)\b")
+_LABELLING = re.compile(r"\b(?:label|categor|classif|intent|topic|class\b|belongs|(?:falls|filed?) under)")
+_DESCRIBING = re.compile(r"\b(?:the|this) (?:customer|user|message|query|request)\b|(?:\bis|'s) about \Z")
 
 
 class Vocabulary:
@@ -52,7 +63,11 @@ class Vocabulary:
 
 
 def _counts(text: Folded, mention: Mention) -> bool:
-    return mention.answer != "no" or not _NO_AS_DETERMINER.match(text.lines, mention.end)
+    if mention.answer != "no" or text.lines.endswith(("yes or ", "yes/"), 0, mention.start):
+        return True
+    return not (
+        _NO_AS_A_WORD.match(text.lines, mention.end) or _NO_AS_NUMBER.match(text.lines, mention.start)
+    )
 
 
 def is_classification(items: Sequence[Item], vocabulary: Vocabulary) -> bool:
@@ -79,13 +94,16 @@ def grade_label(item: Item, reply: Folded, labels: Vocabulary) -> Grade:
     wanted = [answer_key(answer) for answer in item.answers]
     mentions = labels.mentions(reply)
     given = affirmed(reply.lines, mentions)
-    chosen = distinct(declared(reply.lines, given) or _without_echoes(item, reply, given, wanted))
+    stated = picked(reply.lines, given)
+    chosen = distinct(stated or _without_echoes(item, reply, given, wanted))
     expected = f"Expected {quoted(item.answers[0])}"
-    if chosen and not declared(reply.lines, given) and _is_only_talk(item, reply):
+    if chosen and not stated and _is_only_talk(item, reply, given):
         return Grade(passed=False, reason=f"{expected}; the reply talks about the item and names no label.")
     if not chosen:
         fault = "only rules labels out" if mentions else "gives none of the labels"
         return Grade(passed=False, reason=f"{expected}; the reply {fault}.")
+    if _is_a_guess(reply, stated or given):
+        return Grade(passed=False, reason=f"{expected}; the reply offers two answers without choosing one.")
     if all(label in wanted for label in chosen):
         return Grade(passed=True, reason=f"The reply chose {quoted(chosen[0])}.", answer=wanted[0])
     if len(chosen) > 1:
@@ -93,10 +111,28 @@ def grade_label(item: Item, reply: Folded, labels: Vocabulary) -> Grade:
     return Grade(passed=False, reason=f"{expected}; the reply chose {quoted(chosen[0])}.", answer=chosen[0])
 
 
-def _is_only_talk(item: Item, reply: Folded) -> bool:
-    """ "Sorry to hear that your top up failed" answers the customer. It does not choose `top_up_failed`."""
-    is_prose = len(WORD.findall(reply.raw)) > _PROSE_WORDS and not _LABELLING.search(reply.raw)
-    return "_" in item.answers[0] and is_prose
+def _is_only_talk(item: Item, reply: Folded, mentions: Sequence[Mention]) -> bool:
+    """A reply such as "Sorry that your top up failed" answers the customer. It does not choose `top_up_failed`."""
+    is_prose = len(WORD.findall(reply.raw)) > _PROSE_WORDS or _ADDRESSING.search(reply.flat)
+    if "_" not in item.answers[0] or not is_prose:
+        return False
+    return not any(_is_used_as_label(reply, mention) for mention in mentions[:_MOST_MENTIONS])
+
+
+def _is_used_as_label(reply: Folded, mention: Mention) -> bool:
+    """It is spelt or set off as one, or its own sentence is about labelling the item."""
+    text = reply.lines
+    words = text[mention.start : mention.end]
+    if "_" in words or re.search(rf"[*`\"]{re.escape(words)}[.,]?[*`\"]", reply.raw):
+        return True
+    before = _SENTENCE_END.split(text[: mention.start])[-1]
+    after = _SENTENCE_END.split(text[mention.end :], maxsplit=1)[0]
+    return bool(_LABELLING.search(f"{before} {after}") or _DESCRIBING.search(before))
+
+
+def _is_a_guess(reply: Folded, mentions: Sequence[Mention]) -> bool:
+    """Its one answer is only ever offered beside something else."""
+    return len(distinct(mentions)) == 1 and all(is_one_of_two(reply.lines, mention) for mention in mentions)
 
 
 def _without_echoes(item: Item, reply: Folded, given: list[Mention], wanted: Sequence[str]) -> list[Mention]:
@@ -135,6 +171,8 @@ def grade_fact(item: Item, reply: Folded, others: Vocabulary) -> Grade:
     is_firm = bool(stated) and wanted.issuperset(stated)
     if rivals and not is_firm and _hedges(reply.lines, mentions, wanted, len(others.keys)):
         return _several(expected, distinct(mentions))
+    if _is_a_guess(reply, given):
+        return Grade(passed=False, reason=f"{expected}; the reply offers two answers without choosing one.")
     return Grade(passed=True, reason=f"The reply contains {quoted(given[0].answer)}.")
 
 

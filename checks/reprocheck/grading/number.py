@@ -6,15 +6,19 @@ from itertools import pairwise
 
 from reprocheck.grading.model import Grade
 from reprocheck.grading.stance import is_denied
+from reprocheck.items.dates import MONTHS
 from reprocheck.items.model import Item
 from reprocheck.items.numbers import Amount, Mark, amount_of, amounts_in, mark_shown
 
-_LATEX = (
+# Each pair rewrites notation, or removes numbers that are never the answer.
+_TIDYING = (
     (re.compile(r"\\[dt]?frac\{(\d+)\}\{(\d+)\}"), r"\1/\2"),
     (re.compile(r"\{,\}"), ","),
     (re.compile(r"\\(?:text|mathrm|textbf|mathbf)\{([^{}]*)\}"), r"\1"),
     (re.compile(r"\\[,!()\[\]]|\\(?=[$%])|__|`|\$\$|<<[^<>]*>>|[\u200b\ufeff]"), ""),
-    (re.compile(r"(?m)^ *(?:Step \d+[.:)]?|\d{1,2}[.)](?= +[A-Za-z]))"), ""),
+    (re.compile(r"(?<=\d) ?(?:\\times|\\cdot|[x×*]) ?10\^(?:\{(-?\d\d?)\}|(-?\d\d?)\b)"), r"e\1\2"),
+    (re.compile(r"(?m)^([ #*]*)Step \d+[.:)]?"), r"\1"),
+    (re.compile(rf"(?i)\b(?:{'|'.join(MONTHS)}) \d\d?(?=, \d{{4}}\b)"), ""),
     (re.compile(r"\b\d{4}-\d\d-\d\d\b|(?<=[\w.])\[\d{1,2}\]"), ""),
 )
 _FINAL = re.compile(
@@ -22,12 +26,35 @@ _FINAL = re.compile(
     r"|\banswer(?:\"? ?[:=]| is\b:?| would be\b)\s*+(?=(.{1,300}))",
     re.IGNORECASE | re.MULTILINE,
 )
+_NUMERAL = re.compile(r"[\d½⅓⅔¼¾]")
 _SENTENCE_END = re.compile(r"\n|(?<=[.!?。])\s")
-_EXPLANATION = re.compile(r"\b(?:because|since|which is|as there)\b", re.IGNORECASE)
-_SIGN_OFF = re.compile(r"let me know|feel free|would you like|if you (?:want|need|like|'d)", re.IGNORECASE)
+_LIST_NUMBER = re.compile(r"(?m)^ *(\d{1,2})[.)](?= +\S)")
+_EXPLANATION = re.compile(
+    r"\b(?:because|since|which is|as there)\b"
+    r"|\b(?:by|from|after) [a-z]+ing\b(?![^,=]{0,200}?(?:[,=]|\b(?:is|are|was|be|to|gets?|gives?)\b))",
+    re.IGNORECASE,
+)
+_SCALE = re.compile(r"\bout of \d[\d,]*|\bconfidence\"?: ?[\d.]+", re.IGNORECASE)
+_AFTERWORD = re.compile(
+    r"let me know|feel free|would you like|if you (?:want|need|like|have (?:\w+ )?(?:more|other)|'d)"
+    r"|\W*(?:note|check|double-check|verification|confidence):",
+    re.IGNORECASE,
+)
+_WORKING_FOLLOWS = re.compile(
+    r"\W*(?:here(?:['’]s| is) (?:how|why|the (?:breakdown|calculation|working))|explanation\b|breakdown\b"
+    r"|(?:this|that)(?: is|['’]s) because|this comes from)",
+    re.IGNORECASE,
+)
+_CONCLUDING = re.compile(r"\b(?:so|therefore|thus|hence)\b", re.IGNORECASE)
+_NOT_ITSELF_BEFORE = re.compile(
+    r"(?:\b(?<!no )(?<!not )(?:more|less|fewer|greater) than |√ ?|\\sqrt\{)\Z", re.IGNORECASE
+)
+_NOT_ITSELF_AFTER = re.compile(r"\^\{?-?\d| ?(?:π|\\pi\b|√|\\sqrt)")
 _ASIDE = re.compile(r"\([^()]*\)")
 _HEDGE = re.compile(
-    r"(?: [a-z]+)?,? or (?:(?:maybe|perhaps|possibly) )?|[,;/]? ?|-|–| to |, and ", re.IGNORECASE
+    r"(?: [a-z]+)?,? or (?:(?:maybe|perhaps|possibly) )?|[,;/]? ?|-|–| to |, and | ?[+×*] ?"
+    r"|.{0,20} (?:could|might|may) also be ",
+    re.IGNORECASE,
 )
 _NEXT_WORD = re.compile(r"[ -]?([^\W\d]+)")
 _QUESTION_READ = 2_000  # The end of a long input, where its question usually is.
@@ -71,37 +98,84 @@ def _same(one: Amount, other: Amount) -> bool:
 
 def _final_amounts(reply: str, question: str) -> list[Amount]:
     """One amount, or several if the reply hedges."""
-    for pattern, replacement in _LATEX:
+    reply = _without_list_numbers(reply)
+    for pattern, replacement in _TIDYING:
         reply = pattern.sub(replacement, reply)
-    if not re.search(r"[\d½⅓⅔¼¾]", reply):
+    if not _NUMERAL.search(reply):
         reply = _in_digits(reply)
     mark = _decimal_mark(reply, question)
     emphasised = {text.strip() for text in reply.split("**")[1::2] if re.search(r"\d", text)}
     reply = reply.replace("**", "")
-    for found in reversed(list(_FINAL.finditer(reply))):
-        statement = _SENTENCE_END.split(found[found.lastindex or 0], maxsplit=1)[0]
-        if amounts := _conclusion(_in_digits(statement), mark, "", first=True):
-            return amounts
-    sentences = [text.strip() for text in _SENTENCE_END.split(reply) if re.search(r"[\d½⅓⅔¼¾]", text)]
-    sentences = [text for text in sentences if not _SIGN_OFF.match(text)] or sentences
-    bare = [amount_of(text.lstrip("-• ")) is not None for text in sentences]
-    if len(bare) > 1 and all(bare):
-        return [amount for text in sentences for amount in amounts_in(text, mark)]
-    if bare and bare[0] and not bare[-1] and reply.lstrip().startswith(sentences[0]):
-        return list(amounts_in(sentences[0], mark))  # The answer first, then the working.
-    for sentence in reversed(sentences):
+    if amounts := _declared(reply, mark) or _opening(reply, mark, question):
+        return amounts
+    for sentence in reversed(_numeric_sentences(reply)):
         if amounts := _conclusion(sentence, mark, question, first=False):
             return amounts if len(amounts) > 1 else _in_bold(sentence, emphasised, mark) or amounts
     return []
+
+
+def _without_list_numbers(reply: str) -> str:
+    """A list counts from 1. In "18. She sells the rest", 18 is the answer."""
+    numbers = {0, *map(int, _LIST_NUMBER.findall(reply))}
+    return _LIST_NUMBER.sub(lambda found: "" if int(found[1]) - 1 in numbers else found[0], reply)
+
+
+def _numeric_sentences(reply: str) -> list[str]:
+    sentences = [text.strip() for text in _SENTENCE_END.split(reply) if _NUMERAL.search(text)]
+    return [text for text in sentences if not _AFTERWORD.match(text)] or sentences
+
+
+def _declared(reply: str, mark: Mark) -> list[Amount]:
+    """What the last "Answer:" or the like gives, unless that is only the first step of the working."""
+    for found in reversed(list(_FINAL.finditer(reply))):
+        statement = _SENTENCE_END.split(found[found.lastindex or 0], maxsplit=1)[0]
+        outcome = _CONCLUDING.split(statement)[-1]
+        if statement[:1].isalpha() and _NUMERAL.search(outcome):
+            statement = outcome  # As in "Answer: she has 9 left, so she makes $18".
+        if amounts := _conclusion(_in_digits(statement), mark, "", first=True):
+            rest = reply[found.end() :]
+            return [] if "=" in statement and _is_worked_on(amounts[0], rest, mark) else amounts
+    return []
+
+
+def _is_worked_on(amount: Amount, working: str, mark: Mark) -> bool:
+    sums = [text.rpartition("=")[0] for text in _numeric_sentences(working)[1:]]
+    return any(each.value == amount.value for text in sums for each in amounts_in(text, mark))
+
+
+def _opening(reply: str, mark: Mark, question: str) -> list[Amount]:
+    """The answer where it comes first and the working after it, or all of a bare list."""
+    sentences = _numeric_sentences(reply)
+    bare = [amount_of(text.lstrip("-• ")) is not None for text in sentences]
+    if len(bare) > 1 and all(bare):
+        return [amount for text in sentences for amount in amounts_in(text, mark)]
+    if not sentences or not reply.lstrip().startswith(first := sentences[0]):
+        return []
+    amounts, rest = _stated(first, mark), reply.lstrip().removeprefix(first)
+    if bare[0]:
+        return [] if bare[-1] else amounts
+    if not _WORKING_FOLLOWS.match(rest) or _CONCLUDING.search(sentences[-1]):
+        return []
+    givens = {amount.value for amount in amounts_in(question, mark)}
+    return amounts if len(amounts) == 1 and amounts[0].value not in givens else []
+
+
+def _stated(sentence: str, mark: Mark) -> list[Amount]:
+    """Without the 18 of "not 18", "more than 18" or "18π"."""
+    return [
+        each
+        for each in amounts_in(sentence, mark)
+        if not is_denied(sentence, each.start, each.end)
+        and not _NOT_ITSELF_BEFORE.search(sentence, max(0, each.start - 15), each.start)
+        and not _NOT_ITSELF_AFTER.match(sentence, each.end)
+    ]
 
 
 def _in_bold(sentence: str, emphasised: set[str], mark: Mark) -> list[Amount]:
     """The closing sentence's one bold number, as in "She makes **$18** from 9 eggs"."""
     bold = [text for text in emphasised if text in sentence]
     amounts = list(amounts_in(bold[0], mark)) if len(bold) == 1 and "=" not in sentence else []
-    stated = {
-        each.value for each in amounts_in(sentence, mark) if not is_denied(sentence, each.start, each.end)
-    }
+    stated = {each.value for each in _stated(sentence, mark)}
     return amounts if len(amounts) == 1 and amounts[0].value in stated else []
 
 
@@ -117,12 +191,12 @@ def _in_digits(text: str) -> str:
 
 def _conclusion(sentence: str, mark: Mark, question: str, *, first: bool) -> list[Amount]:
     """The number that one sentence arrives at, with any that it offers as alternatives."""
-    for shorter in (_ASIDE.sub(_unless_alternative, sentence), _EXPLANATION.split(sentence, maxsplit=1)[0]):
-        if len(shorter) < len(sentence) and re.search(r"\d", shorter):
+    for shorten in (_without_asides, _without_explanation, _without_scale):
+        if re.search(r"\d", shorter := shorten(sentence)):
             sentence = shorter
     if "=" in sentence and re.search(r"\d", result := sentence.rpartition("=")[2]):
         sentence, first = result, True
-    amounts = [each for each in amounts_in(sentence, mark) if not is_denied(sentence, each.start, each.end)]
+    amounts = _stated(sentence, mark)
     groups = [amounts[:1]] if amounts else []
     for before, amount in pairwise(amounts):
         gap = sentence[before.end : amount.start]
@@ -138,8 +212,16 @@ def _conclusion(sentence: str, mark: Mark, question: str, *, first: bool) -> lis
     return groups[0 if first else -1] if groups else []
 
 
-def _unless_alternative(aside: re.Match[str]) -> str:
-    return aside[0][1:-1] if aside[0].startswith("(or ") else ""
+def _without_asides(sentence: str) -> str:
+    return _ASIDE.sub(lambda aside: aside[0][1:-1] if aside[0].startswith("(or ") else "", sentence)
+
+
+def _without_explanation(sentence: str) -> str:
+    return _EXPLANATION.split(sentence, maxsplit=1)[0]
+
+
+def _without_scale(sentence: str) -> str:
+    return _SCALE.sub("", sentence)
 
 
 def _with_unit(text: str, amount: Amount) -> tuple[object, ...]:

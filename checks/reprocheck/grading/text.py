@@ -7,7 +7,7 @@ from functools import lru_cache
 
 _THINK_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
 _LOOK_ALIKES = str.maketrans("‘’ʼ“”‐‑−", "'''\"\"---", "\u200b\u200c\u200d\u2060\ufeff\u00ad")
-_EMPHASIS = re.compile(r"`+|(?<!\d)\*+|\*+(?!\d)")
+_EMPHASIS = re.compile(r"`+|(?<!\d)\*+|\*+(?!\d)|\\(?=_)")
 _JOINERS = str.maketrans("\n_", "  ")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
