@@ -1,7 +1,18 @@
 """Numbers, lists and dates as a manager would write them."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
+
+_PLACEHOLDER = re.compile(
+    r"|tb[acd]|todo|na|nk|xx+|null|pending|unknown|not(?:applicable|available|known)"
+    r"|tobe(?:announced|checked|confirmed|decided|determined)"
+)
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether it only marks a blank: "tbd", "n/a", a dash. "None" can be an answer, so it is not one."""
+    return bool(_PLACEHOLDER.fullmatch(re.sub(r"[\W_]", "", text.casefold())))
 
 
 def count(n: int, noun: str, plural: str | None = None) -> str:

@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from reprocheck.claims.answers import answer_part, correct, mark_gap, read_gap
 from reprocheck.claims.model import Claim, Part, Unit
@@ -23,7 +23,7 @@ from reprocheck.probes.origins import read_cutoff
 from reprocheck.probes.recitation import passages_from
 from reprocheck.probes.templates import with_template_variants
 from reprocheck.values import Value, storable
-from reprocheck.words import listed
+from reprocheck.words import is_placeholder, listed
 
 MAX_ITEM_FILE_MB = 10
 
@@ -44,6 +44,14 @@ class _Claim(Value):
     by_whom: str | None = None
     training_cutoff: str | int | dt.date | None = None
     training_cutoff_source: str | None = Field(default=None, max_length=MAX_SAID)
+
+    @field_validator(
+        "vendor", "source", "model", "benchmark", *Part, "training_cutoff", "training_cutoff_source"
+    )
+    @classmethod
+    def _states_something(cls, given: object) -> object:
+        """A placeholder is as good as left out. Kept, it would be published as a fact."""
+        return None if isinstance(given, str) and is_placeholder(given) else given
 
 
 class _Test(Terms):
@@ -158,7 +166,7 @@ def _claim(given: _Claim, register: Register) -> Claim:
         )
     claim = correct(claim, **stated)
     for part in Part:
-        if text := (getattr(given, part) or "").strip():
+        if text := getattr(given, part):
             gap = read_gap(text)
             claim = mark_gap(claim, part, gap) if gap else answer_part(claim, part, storable(text))
     return claim

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 
+from reprocheck.claims.answers import read_gap
+from reprocheck.claims.model import Status
 from reprocheck.errors import BadInput
 from reprocheck.probes.model import MAX_SAID
 from reprocheck.values import storable
-from reprocheck.words import listed
+from reprocheck.words import is_placeholder, listed
 
 CHECKLIST = {
     "checkpoint": "the id of the checkpoint tested",
@@ -18,11 +20,10 @@ CHECKLIST = {
     "retrieval_off": "that retrieval was off during the run",
     "independent_test": "an independent test written after the model was frozen",
 }
-_REFUSALS = ("refused", "declined")
 
 
 def read_checklist(answers: Mapping[str, str]) -> dict[str, str | None]:
-    """A blank answer, or "not asked", is left out; "refused" becomes None."""
+    """A blank, "not asked" or "tbd" is left out; "refused" or "undisclosed" becomes None."""
     if unknown := sorted(answers.keys() - CHECKLIST.keys()):
         raise BadInput(f"The checklist has no {listed(unknown, 'or')}. It has {listed(CHECKLIST)}.")
     shown: dict[str, str | None] = {}
@@ -30,6 +31,9 @@ def read_checklist(answers: Mapping[str, str]) -> dict[str, str | None]:
         text = " ".join(storable(answer).split())
         if len(text) > MAX_SAID:
             raise BadInput(f"Say what the vendor showed for `{key}` in at most {MAX_SAID} characters.")
-        if (word := text.casefold().rstrip(".")) not in ("", "not asked"):
-            shown[key] = None if word in _REFUSALS else text
+        gap = read_gap(text)
+        if gap is Status.UNDISCLOSED:
+            shown[key] = None
+        elif not (gap or is_placeholder(text)):
+            shown[key] = text
     return shown
