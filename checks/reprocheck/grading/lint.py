@@ -7,7 +7,7 @@ from reprocheck.grading.grader import Grader, match_of
 from reprocheck.grading.patterns import compiled, matches
 from reprocheck.grading.structured import json_key
 from reprocheck.grading.text import Folded, answer_key
-from reprocheck.grading.weaknesses import weaknesses
+from reprocheck.grading.weaknesses import duplicates, weaknesses
 from reprocheck.items.errors import rows_named
 from reprocheck.items.model import Item
 from reprocheck.items.numbers import amount_of
@@ -38,18 +38,16 @@ def lint_items(
     rows: dict[str, list[int]] = defaultdict(list)
     sound = []
     for item in items:
-        faults = [
-            *_answer_faults(item),
-            *_pattern_faults(item),
-            *_contradictions(item),
-        ]
+        faults = [*_answer_faults(item), *_pattern_faults(item), *_contradictions(item)]
         for fault in faults:
             rows[fault].append(item.row)
-        if not faults and not item.rubric:
+        if not faults:
             sound.append(item)
+    shown = shown or (lambda item: item.input)
+    by_code = [item for item in sound if not item.rubric]
     return Lint(
         errors=tuple(f"{rows_named(numbers)}: {fault}" for fault, numbers in rows.items()),
-        warnings=tuple(weaknesses(sound, Grader(items), shown or (lambda item: item.input), target)),
+        warnings=(*weaknesses(by_code, Grader(items), shown, target), *duplicates(sound, shown)),
     )
 
 

@@ -42,7 +42,6 @@ def weaknesses(
         "the prompt never offers the expected label, so the model must guess its wording. "
         "List the labels in the system prompt.",
     )
-    yield from _duplicates(items, shown)
     yield from _warn(
         probe.too_slow, "the pattern took too long, and may leave replies ungraded. Simplify it."
     )
@@ -117,7 +116,7 @@ def _unoffered(items: Sequence[Item], labels: Sequence[str], shown: Callable[[It
                 yield item
 
 
-def _duplicates(items: Sequence[Item], shown: Callable[[Item], str]) -> Iterator[str]:
+def duplicates(items: Sequence[Item], shown: Callable[[Item], str]) -> Iterator[str]:
     groups: dict[tuple[str, ...], list[Item]] = defaultdict(list)
     for item in items:
         # Two rows with one input are different items if the model also sees different columns.

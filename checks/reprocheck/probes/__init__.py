@@ -1,1 +1,1 @@
-"""Looking for signs that a score is memory. No probe changes a pass rate or a verdict."""
+"""Looking for signs that a score is memory. No probe changes a pass rate."""
