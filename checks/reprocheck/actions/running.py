@@ -13,9 +13,10 @@ from reprocheck.plans.model import Route
 from reprocheck.providers.endpoint import Endpoint
 from reprocheck.providers.model import Fault
 from reprocheck.runs.judging import Judge, Judging
-from reprocheck.runs.ledger import Slot, probe_slots, rated_slots
+from reprocheck.runs.ledger import Failure, Slot, probe_slots, rated_slots
 from reprocheck.runs.runner import Ending, Outcome, Runner
 from reprocheck.store.checks import REPROCHECK, Check
+from reprocheck.store.database import now
 from reprocheck.store.lifecycle import Event
 from reprocheck.words import count, money
 from reprocheck.workspace import Workspace
@@ -32,45 +33,25 @@ def run_check(
     space: Workspace, number: int, run: int, *, closing: Callable[[], bool] = lambda: False
 ) -> None:
     """Blocks. Does nothing if the check has moved on from this `run`, and lets go once `closing`."""
-
     calling = Calling(space, number, run, closing)
-    wanted = calling.wanted
-    if not wanted():
+    if not calling.wanted():
         return
     check = space.checks.get(number)
     assert check.plan
     try:
-        routes = () if check.plan.by_vendor else (check.plan.route, *check.plan.rivals)
-        models = [(route, _locked_endpoint(space, route)) for route in routes]
+        tested = None if check.plan.by_vendor else _locked_endpoint(space, check.plan.route)
         judges = [(route, _locked_endpoint(space, route)) for route in check.plan.judges]
     except BadInput as error:
         stop(space, check, "an endpoint is not ready", f"{error} Then resume the check.")
         return
-    items, capped = space.sets.items(check.draft.item_set), False
-
-    def call(route: Route, endpoint: Endpoint, slots: Iterable[Slot]) -> Outcome:
-        if not wanted():
-            return Outcome(Ending.INTERRUPTED)
-        return asyncio.run(_make_calls(calling, check, route, endpoint, slots))
-
-    for route, endpoint in models:
-        outcome = call(route, endpoint, rated_slots(check.plan, items))
-        if outcome.ending is Ending.FINISHED and (again := _unlucky(space, check, route, endpoint)):
-            outcome = call(route, endpoint, again)
-        capped |= outcome.ending is Ending.CAPPED
-        if fault := outcome.error:
-            where = "" if route is check.plan.route else f" (this was {route.endpoint})"
-            stop(space, check, f"{fault}{where}", _WAY_OUT[fault.fault])
-            return
-    if judges and wanted():
-        asyncio.run(_judge(calling, check, judges))
-    # Probes come last and never stop a check, so that they take nothing from what decides the verdict.
-    if models and not capped and any(probe_slots(check.plan, items)):
-        for route, endpoint in models:
-            call(route, endpoint, probe_slots(check.plan, items))
-        if judges and any(item.variant_of for item in items) and wanted():
-            asyncio.run(_judge(calling, check, judges))
-    while wanted():
+    passes = _Passes(calling, check, judges)
+    if tested and (fault := passes.rate(check.plan.route, tested).error):
+        stop(space, check, str(fault), _WAY_OUT[fault.fault])
+        return
+    passes.judge()
+    if tested:
+        passes.compare_and_probe(tested)
+    while calling.wanted():
         with contextlib.suppress(Conflict):  # Someone changed the check as the last answer came in.
             conclude(space, space.checks.get(number))
 
@@ -89,50 +70,109 @@ def stop(space: Workspace, check: Check, because: str, way_out: str) -> None:
             edit.apply(Event.STOP, REPROCHECK, text, stopped=text)
 
 
-def _unlucky(space: Workspace, check: Check, route: Route, endpoint: Endpoint) -> list[Slot]:
-    """Calls that used up their retries at an endpoint where retrying has worked. They get one more round.
+class _Passes:
+    """One run's passes over the items, which share its caps."""
 
-    If 30% of calls fail, one run of 150 in three would otherwise end with a trial ungraded.
-    """
-    if not (check.plan and space.ledgers.progress(check.number).failed_calls):
-        return []
-    ledger, tries = space.ledgers.load(check.number), 1 + endpoint.max_retries
-    if not any(a.retries for a in ledger.attempts if check.plan.route_of(a.slot.arm) == route):
-        return []
-    done = {attempt.slot for attempt in ledger.attempts}
-    outages = Counter(f.slot for f in ledger.failures if f.fault is Fault.OUTAGE and f.slot not in done)
-    rated = rated_slots(check.plan, space.sets.items(check.draft.item_set))
-    slots = [slot for slot in rated if outages[slot] >= tries and check.plan.route_of(slot.arm) == route]
-    return slots if len(done) + len(ledger.failures) + tries * len(slots) <= check.plan.max_calls else []
+    def __init__(self, calling: Calling, check: Check, judges: Sequence[tuple[Route, Endpoint]]) -> None:
+        assert check.plan
+        self._calling, self._space, self._check, self._judges = calling, calling.space, check, judges
+        self._plan, self._items = check.plan, calling.space.sets.items(check.draft.item_set)
+        self._failed_calls = 0
+        self._capped = False
 
+    def rate(self, route: Route, endpoint: Endpoint) -> Outcome:
+        outcome = self._call(route, endpoint, rated_slots(self._plan, self._items))
+        if outcome.ending is Ending.FINISHED and (again := self._unlucky(route, endpoint)):
+            return self._call(route, endpoint, again)
+        return outcome
 
-async def _make_calls(
-    calling: Calling, check: Check, route: Route, endpoint: Endpoint, slots: Iterable[Slot]
-) -> Outcome:
-    evidence = evidence_of(calling.space, check)
-    async with calling.provider(route.endpoint, endpoint) as provider:
-        return await Runner(
-            evidence.plan,
-            evidence.items,
-            evidence.ledger,
-            route,
-            provider,
-            slots=slots,
-            concurrency=endpoint.concurrency,
-            max_retries=endpoint.max_retries,
-            save=calling.save,
-            wanted=calling.wanted,
-        ).run()
+    def judge(self) -> None:
+        if self._judges and self._calling.wanted():
+            asyncio.run(self._ask_judges())
 
+    def compare_and_probe(self, tested: Endpoint) -> None:
+        """These come last and never stop a check, so that they take nothing from what decides the verdict."""
+        working = [(self._plan.route, tested)]
+        for route in self._plan.rivals:
+            if (endpoint := self._ready(route)) and not self.rate(route, endpoint).error:
+                working.append((route, endpoint))
+        if self._plan.rivals:
+            self.judge()
+        if self._capped or not any(probe_slots(self._plan, self._items)):
+            return
+        for route, endpoint in working:
+            self._call(route, endpoint, probe_slots(self._plan, self._items))
+        if any(item.variant_of for item in self._items):
+            self.judge()
 
-async def _judge(calling: Calling, check: Check, judges: Sequence[tuple[Route, Endpoint]]) -> None:
-    async with contextlib.AsyncExitStack() as stack:
-        panel = {}
-        for route, endpoint in judges:
-            provider = await stack.enter_async_context(calling.provider(route.endpoint, endpoint))
-            panel[route.endpoint or ""] = Judge(route, endpoint, provider)
-        readings = evidence_of(calling.space, check).readings
-        await Judging(readings, panel, save=calling.save, wanted=calling.wanted).run()
+    def _ready(self, rival: Route) -> Endpoint | None:
+        """The ledger keeps the reason where it is not, for the page."""
+        try:
+            return _locked_endpoint(self._space, rival)
+        except BadInput as error:
+            slot = next(
+                s for s in rated_slots(self._plan, self._items) if self._plan.route_of(s.arm) == rival
+            )
+            cause = "the endpoint's key is not set, or its configuration has changed"
+            if self._calling.wanted():
+                self._calling.save([Failure(slot, now(), Fault.MISCONFIGURED, cause, str(error), None)])
+            return None
+
+    def _call(self, route: Route, endpoint: Endpoint, slots: Iterable[Slot]) -> Outcome:
+        if not self._calling.wanted():
+            return Outcome(Ending.INTERRUPTED)
+        outcome = asyncio.run(self._make_calls(route, endpoint, slots))
+        self._capped |= outcome.ending is Ending.CAPPED
+        return outcome
+
+    def _unlucky(self, route: Route, endpoint: Endpoint) -> list[Slot]:
+        """Calls that used up their retries at an endpoint where retrying has worked. They get one more round.
+
+        If 30% of calls fail, one run of 150 in three would otherwise end with a trial ungraded.
+        """
+        plan, ledgers, number = self._plan, self._space.ledgers, self._check.number
+        if not ledgers.progress(number).failed_calls:
+            return []
+        ledger = ledgers.load(number)
+        if not any(a.retries for a in ledger.attempts if plan.route_of(a.slot.arm) == route):
+            return []
+        done = {attempt.slot for attempt in ledger.attempts}
+        outages = Counter(f.slot for f in ledger.failures if f.fault is Fault.OUTAGE and f.slot not in done)
+        return [
+            slot
+            for slot in rated_slots(plan, self._items)
+            if outages[slot] > endpoint.max_retries and plan.route_of(slot.arm) == route
+        ]
+
+    async def _make_calls(self, route: Route, endpoint: Endpoint, slots: Iterable[Slot]) -> Outcome:
+        calling, evidence = self._calling, evidence_of(self._space, self._check)
+        async with calling.provider(route.endpoint, endpoint) as provider:
+            runner = Runner(
+                evidence.plan,
+                evidence.items,
+                evidence.ledger,
+                route,
+                provider,
+                slots=slots,
+                concurrency=endpoint.concurrency,
+                max_retries=endpoint.max_retries,
+                save=calling.save,
+                wanted=calling.wanted,
+                failed_calls=self._failed_calls,
+            )
+            outcome = await runner.run()
+        self._failed_calls = runner.failed_calls
+        return outcome
+
+    async def _ask_judges(self) -> None:
+        calling = self._calling
+        async with contextlib.AsyncExitStack() as stack:
+            panel = {}
+            for route, endpoint in self._judges:
+                provider = await stack.enter_async_context(calling.provider(route.endpoint, endpoint))
+                panel[route.endpoint or ""] = Judge(route, endpoint, provider)
+            readings = evidence_of(self._space, self._check).readings
+            await Judging(readings, panel, save=calling.save, wanted=calling.wanted).run()
 
 
 def _locked_endpoint(space: Workspace, route: Route) -> Endpoint:

@@ -63,16 +63,20 @@ def compose(
     settings = draft.settings
     for used, way in zip((endpoint, *rivals.values()), (route, *others), strict=True):
         settings = _with_reply_limits(settings, items[0], used, priced=way.price is not None)
-    both = [s for s in (settings.deployment, settings.vendor_setting) if s]
-    replies_each = repeats * (sum(s.best_of for s in both) + len(others))
     passages = [as_item(passage) for passage in draft.probes.passages]
     reciting = recitation_setting(settings.deployment, endpoint)
-    calls = len(items) * replies_each + len(passages)
+    both = [s for s in (settings.deployment, settings.vendor_setting) if s]
+    own_replies = repeats * sum(setting.best_of for setting in both)
     known = [costs.estimate(items, both, repeats, route.price)] if route.price else []
     known += [costs.estimate(items, both[:1], repeats, other.price) for other in others if other.price]
+    replies_each = own_replies + repeats * len(others)
     known += [judging_estimate(items, replies_each, judge.price) for judge in panel if judge.price]
     costed = [*known, costs.estimate(passages, [reciting], 1, route.price)] if route.price else known
     estimate = costs.Estimate(sum(e.likely for e in costed), sum(e.most for e in costed))
+    with_retries = (len(items) * own_replies + len(passages)) * (
+        1 + (endpoint.max_retries if endpoint else 0)
+    )
+    with_retries += sum(len(items) * repeats * (1 + rival.max_retries) for rival in rivals.values())
     signed = draft.sign_off if draft.sign_off and draft.sign_off.of == hash_items(items) else None
     plan = Plan(
         claim=draft.claim,
@@ -86,7 +90,7 @@ def compose(
         judged="every_time" if draft.task.acts_on_output else "rate",
         graders=GRADER_VERSION,
         max_spend=(terms.max_spend or max(1.0, math.ceil(estimate.most))) if known else None,
-        max_calls=terms.max_calls or calls * (1 + (endpoint.max_retries if endpoint else 0)),
+        max_calls=terms.max_calls or with_retries,
         share_key=bool(draft.ask and draft.ask.share_key),
         criteria=draft.criteria.but(signed_off_by=signed.by if signed else None),
         rivals=others[: len(RIVALS)],
@@ -101,7 +105,7 @@ def compose(
     )
     return Proposal(
         plan=plan,
-        calls=calls,
+        calls=plan.calls(len(items)),
         estimate=whole,
         can_show=what_it_can_show(len(originals(items)), target),
         errors=(

@@ -6,14 +6,7 @@ from reprocheck.grading.grader import Grader
 from reprocheck.grading.judging import is_open_ended
 from reprocheck.items.model import Item
 from reprocheck.plans import costs
-from reprocheck.plans.model import (
-    RIVALS,
-    SMALL_SLICE,
-    Plan,
-    Settings,
-    Terms,
-    originals,
-)
+from reprocheck.plans.model import RIVALS, SMALL_SLICE, Plan, Settings, Terms, originals
 from reprocheck.plans.prompts import build_request, known_places, places, variables
 from reprocheck.plans.setting import tries
 from reprocheck.providers.endpoint import Endpoint
@@ -108,11 +101,13 @@ def plan_warnings(
         yield "At temperature 0 the vendor's tries will be near copies, so more tries will gain little."
     if not vendor and (plan.claim.attempts or 1) > 1:
         claimed = tries(plan.claim.attempts or 1, plan.claim.pick)
-        yield f"The claim is {claimed}, and the plan does not run that setting, so it cannot show its worth."
+        yield f"The claim rests on {claimed}, and the plan does not run that setting, so it cannot show its worth."
     if plan.judged == "every_time" and plan.repeats == 1:
         yield "With one repeat, passing every time means passing once. Use more repeats."
     if estimate and plan.max_spend and estimate.likely > plan.max_spend:
         yield f"The likely cost is over the cap of {money(plan.max_spend)}, so the run may end unfinished."
+    if plan.max_calls < (calls := plan.calls(len(items))) and not plan.by_vendor:
+        yield f"The plan takes {count(calls, 'call')} and is capped at {plan.max_calls:,}, so it cannot finish."
     if terms.max_spend and not estimate:
         yield "A model's price is unknown, so the spending cap cannot cover it. Its calls are capped instead."
 

@@ -85,4 +85,6 @@ def effort_level(words: str | None) -> str | None:
 def tries(n: int, pick: Pick | None) -> str:
     if n == 1:
         return "one try"
+    if pick is None:
+        return f"{n} tries"
     return f"majority of {n}" if pick == "majority" else f"best of {n}"

@@ -82,8 +82,13 @@ class Runner:
         max_retries: int,
         save: Callable[[Sequence[Attempt | Failure]], None],
         wanted: Callable[[], bool],
+        failed_calls: int = 0,
     ) -> None:
-        """`save` and `wanted` are called in other threads. The run ends soon after `wanted` says no."""
+        """`save` and `wanted` are called in other threads. The run ends soon after `wanted` says no.
+
+        `failed_calls` were made earlier in the same run, and count toward its cap on calls.
+        """
+        self.failed_calls = failed_calls
         self._plan, self._route, self._provider = plan, route, provider
         self._concurrency, self._max_retries = concurrency, max_retries
         self._save, self._wanted = save, wanted
@@ -98,7 +103,7 @@ class Runner:
         ]
         self._budget = Budget(
             max_spend=plan.max_spend,
-            max_calls=plan.max_calls - len(done),
+            max_calls=plan.max_calls - len(done) - failed_calls,
             spent=ledger.spent,
             dearest=max(costs, default=0),
         )
@@ -177,6 +182,7 @@ class Runner:
                 return reply
             except CallError as error:
                 counted = error.fault is not Fault.REJECTED
+                self.failed_calls += counted
                 raise
             finally:
                 self._budget.settle(held, cost or 0.0, counted=counted)

@@ -1,6 +1,5 @@
 """The tested model beside another, or beside its own earlier run. Only shared items are ever compared."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,14 +7,14 @@ from functools import cached_property
 
 from reprocheck.findings import Finding
 from reprocheck.grading.grader import GRADER_VERSION
-from reprocheck.intervals import Difference, high_end, low_end, paired_difference
+from reprocheck.intervals import Difference, paired_difference
 from reprocheck.items.changes import whole_key
 from reprocheck.plans.model import RIVALS, Arm, originals
 from reprocheck.providers.identity import same_model
 from reprocheck.runs.ledger import Attempt
 from reprocheck.runs.runner import SlotGrader
 from reprocheck.verdicts.record import Comparison, TagResult
-from reprocheck.verdicts.results import Evidence
+from reprocheck.verdicts.results import Evidence, estimate_rate
 from reprocheck.verdicts.trials import Score, differences
 from reprocheck.words import count, listed, points
 
@@ -124,14 +123,8 @@ def by_tag(evidence: Evidence) -> list[TagResult]:
             tagged[evidence.publishable(tag, 40)].append(scores[item.id])
     results = []
     for tag, group in sorted(tagged.items(), key=lambda pair: (-len(pair[1]), pair[0]))[:_MOST_TAGS]:
-        passes, at_best = (
-            math.fsum(score.share(every_time=evidence.every_time, hopeful=hopeful) for score in group)
-            for hopeful in (False, True)
-        )
-        n = len(group)
-        results.append(
-            TagResult(tag=tag, items=n, rate=passes / n, low=low_end(passes, n), high=high_end(at_best, n))
-        )
+        rate, low, high = estimate_rate(group, every_time=evidence.every_time)
+        results.append(TagResult(tag=tag, items=len(group), rate=rate, low=low, high=high))
     return results
 
 

@@ -1,12 +1,11 @@
 """What the probes found. A sign of memory is evidence; the lack of one is not."""
 
-import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from reprocheck.findings import Finding
-from reprocheck.intervals import Difference, high_end, low_end
+from reprocheck.intervals import Difference
 from reprocheck.items.model import Item
 from reprocheck.plans.model import Arm, originals
 from reprocheck.probes.checklist import CHECKLIST
@@ -16,7 +15,7 @@ from reprocheck.probes.variants import SOURCE, drop, is_real_drop
 from reprocheck.providers.model import was_raw
 from reprocheck.runs.ledger import Attempt
 from reprocheck.verdicts.record import Contamination, Section
-from reprocheck.verdicts.results import Evidence
+from reprocheck.verdicts.results import Evidence, estimate_rate
 from reprocheck.words import count, day, listed, percent, points
 
 _Row = tuple[str, str]
@@ -134,13 +133,15 @@ class Probed:
 
     def limit(self) -> str:
         status = self.status
-        seen = {
-            "unseen": "Our items are private or newer than the model.",
-            "exposed": "This vendor has had some of our items before, so the model may have seen them."
-            if self.probes.sent_before
-            else "Some of our items are public, so the model may have seen them.",
-            "unknown": "We did not record whether the model could have seen our items.",
-        }[status.slice]
+        if status.slice == "unseen":
+            seen = "Our items are private or newer than the model."
+        elif status.slice == "unknown":
+            seen = "We did not record whether the model could have seen our items."
+        elif self.probes.sent_before:
+            seen = "This vendor has had some of our items before, so the model may have seen them."
+        else:
+            how = "public" if "public" in self.groups else "older than the training cutoff"
+            seen = f"Some of our items are {how}, so the model may have seen them."
         if status.benchmark != "unknown":
             return f"{seen} Signs of memorisation do not show how much of the vendor's score is memory."
         probed = self.answers("benchmark") or "public" in self.drops
@@ -149,14 +150,11 @@ class Probed:
 
     def _origin_rows(self) -> Iterator[_Row]:
         scores, every_time = self.evidence.scores[Arm.DEPLOYMENT], self.evidence.every_time
-        for group, items in self.groups.items() if self.groups.keys() != {"unknown"} else ():
-            least, most = (
-                math.fsum(scores[item.id].share(every_time=every_time, hopeful=hope) for item in items)
-                for hope in (False, True)
-            )
-            n = len(items)
-            span = f"{points(low_end(least, n))} to {percent(high_end(most, n))}"
-            yield GROUPS[group], f"{percent(least / n)} on {count(n, 'item')} ({span})."
+        if self.groups.keys() != {"unknown"}:
+            for group, items in self.groups.items():
+                rate, low, high = estimate_rate([scores[item.id] for item in items], every_time=every_time)
+                span = f"{points(low)} to {percent(high)}"
+                yield GROUPS[group], f"{percent(rate)} on {count(len(items), 'item')} ({span})."
         if cutoff := self.probes.cutoff:
             source = self.evidence.publishable(cutoff.source or "not given").rstrip(".")
             yield "Training cutoff", f"{cutoff.said} (source: {source}). Cutoffs are approximate."
@@ -174,29 +172,30 @@ class Probed:
         yield "Reworded items", f"{' '.join(said)} The copies came from {self.evidence.publishable(sources)}."
 
     def _passage_rows(self) -> Iterator[_Row]:
-        for kind, label, noun in (
-            ("benchmark", "Recitation", "public item"),
-            ("canary", "Earlier packs", "marker"),
-        ):
-            planned, answers = len(self.probes.of_kind(kind)), self.answers(kind)
-            if not answers:
-                yield from [(label, f"No answer came for the {count(planned, noun)}.")] if planned else ()
-                continue
-            raw = sum(was_raw(attempt.reply) for attempt in answers)
-            way = "raw completion" if raw == len(answers) else "raw completion and chat" if raw else "chat"
-            said = [
-                f"It completed {self.recited(kind)} of {count(len(answers), noun)} from the opening, by {way}."
-            ]
-            if not self.recited(kind):
-                said.append("That does not rule memory out" + ("." if raw else ", least of all in chat."))
-            gaps = {
-                "refused or empty": sum(a.reply.refused or not a.reply.text.strip() for a in answers),
-                "unanswered": planned - len(answers),
-                "too short or formulaic to use": self.probes.left_out if kind == "benchmark" else 0,
-            }
-            if any(gaps.values()):
-                said.append(f"({listed(f'{n:,} {what}' for what, n in gaps.items() if n)}.)")
-            yield label, " ".join(said)
+        if self.probes.of_kind("benchmark"):
+            yield "Recitation", self._describe_recitals("benchmark", "public item")
+        if self.probes.of_kind("canary"):
+            yield "Earlier packs", self._describe_recitals("canary", "marker")
+
+    def _describe_recitals(self, kind: str, noun: str) -> str:
+        planned, answers = len(self.probes.of_kind(kind)), self.answers(kind)
+        if not answers:
+            return f"No answer came for the {count(planned, noun)}."
+        raw = sum(was_raw(attempt.reply) for attempt in answers)
+        way = "raw completion" if raw == len(answers) else "raw completion and chat" if raw else "chat"
+        said = [
+            f"It completed {self.recited(kind)} of {count(len(answers), noun)} from the opening, by {way}."
+        ]
+        if not self.recited(kind):
+            said.append("That does not rule memory out" + ("." if raw else ", least of all in chat."))
+        gaps = {
+            "refused or empty": sum(a.reply.refused or not a.reply.text.strip() for a in answers),
+            "unanswered": planned - len(answers),
+            "too short or formulaic to use": self.probes.left_out if kind == "benchmark" else 0,
+        }
+        if any(gaps.values()):
+            said.append(f"({listed(f'{n:,} {what}' for what, n in gaps.items() if n)}.)")
+        return " ".join(said)
 
 
 def checklist_section(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from reprocheck.claims.model import PartSummary, Status
 from reprocheck.findings import Finding
-from reprocheck.plans.model import SMALL_SLICE, Arm
+from reprocheck.plans.model import RIVALS, SMALL_SLICE, Arm
 from reprocheck.plans.objections import another_model_than_claimed
 from reprocheck.plans.setting import effort_level, tries
 from reprocheck.providers.identity import same_model
@@ -15,9 +15,8 @@ from reprocheck.verdicts.people import people_findings
 from reprocheck.verdicts.record import EarlierLock
 from reprocheck.verdicts.results import Evidence
 from reprocheck.verdicts.vendor import vendor_findings
-from reprocheck.words import count, listed, money, points
+from reprocheck.words import count, figure, listed, money, points
 
-_MOST_REASONS = 3
 _MOST_MODELS = 20
 
 
@@ -47,6 +46,7 @@ def run_findings(evidence: Evidence, earlier: Sequence[EarlierLock]) -> Iterator
     yield from Probed(evidence).findings()
     yield from _vendor_setting(evidence)
     yield from _gaps(evidence)
+    yield from _poor_replies(evidence)
     if (items := evidence.ours.items) < SMALL_SLICE:
         yield Finding(
             code="small_slice",
@@ -137,6 +137,8 @@ def _vendor_setting(evidence: Evidence) -> Iterator[Finding]:
         unmatched.append(tries(claim.attempts, claim.pick))
     if claim.effort and (effort_level(claim.effort) or "") != theirs.effort:
         unmatched.append(f"a reasoning effort of “{claim.effort}”")
+    if claim.temperature is not None and claim.temperature != theirs.temperature:
+        unmatched.append(f"a temperature of {figure(claim.temperature)}")
     if claim.shots:
         unmatched.append(count(claim.shots, "worked example"))
     if claim.tools:
@@ -149,34 +151,31 @@ def _vendor_setting(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _gaps(evidence: Evidence) -> Iterator[Finding]:
-    ledger = evidence.ledger
-    answered = {attempt.slot for attempt in ledger.attempts}
-    rated = evidence.rated(Arm.DEPLOYMENT)
-    causes = list(
-        {
-            f.slot: f.message for f in ledger.failures if f.slot not in answered and f.slot.item in rated
-        }.values()
-    )
-    if any(attempt.grade.passed is None for attempt in ledger.attempts):
-        causes.append("a pattern took too long to grade")
-    why = (
-        f" The cause: {listed(cause for cause, _ in Counter(causes).most_common(_MOST_REASONS))}."
-        if causes
-        else ""
-    )
     for arm, where in ((Arm.DEPLOYMENT, "our"), (Arm.VENDOR_SETTING, "the vendor's")):
         result = getattr(evidence.results, arm)
         if result and result.graded < result.planned and (evidence.is_answered or not evidence.demand):
             yield Finding(
                 code="ungraded_trials" if arm is Arm.DEPLOYMENT else "ungraded_at_vendor_setting",
                 text=f"At {where} setting, {result.planned - result.graded:,} of {count(result.planned, 'trial')} "
-                f"went ungraded. They count as failed in the rate, and as passed at the top of its range.{why}",
+                f"went ungraded. They count as failed in the rate, and as passed at the top of its range."
+                + evidence.why_ungraded(arm),
+            )
+    for arm, route in zip(RIVALS, evidence.plan.rivals, strict=False):
+        result = evidence.result(arm)
+        if missing := result.planned - result.graded:
+            yield Finding(
+                code="ungraded_in_comparison",
+                text=f"For {route.model}, which we only compare with, {missing:,} of "
+                f"{count(result.planned, 'trial')} went ungraded.{evidence.why_ungraded(arm)}",
             )
     if evidence.capped:
         plan = evidence.plan
-        by_calls = len(ledger.attempts) >= plan.max_calls
+        by_calls = len(evidence.ledger.attempts) >= plan.max_calls
         cap = count(plan.max_calls, "call") if by_calls else money(plan.max_spend or 0)
         yield Finding(code="spend_cap", text=f"The run ended at its cap of {cap}.")
+
+
+def _poor_replies(evidence: Evidence) -> Iterator[Finding]:
     total = count(len(evidence.own), "reply", "replies")
     if cut := sum(attempt.reply.cut_off for attempt in evidence.own):
         yield Finding(

@@ -1,10 +1,12 @@
 """The figures for a locked plan, from its ledger."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
+from typing import NamedTuple
 
 from reprocheck.grading.judging import is_open_ended
 from reprocheck.intervals import Difference, high_end, low_end, paired_difference
@@ -14,12 +16,28 @@ from reprocheck.packs.request import Demand
 from reprocheck.plans.costs import most_cost
 from reprocheck.plans.model import Arm, Plan, originals
 from reprocheck.plans.setting import Setting
-from reprocheck.runs.ledger import Attempt, Ledger, Slot, request_for, slots
+from reprocheck.runs.ledger import Attempt, Failure, Ledger, Slot, request_for, slots
 from reprocheck.runs.panel import Panel
 from reprocheck.runs.readings import Readings
 from reprocheck.verdicts.record import Result, Results
 from reprocheck.verdicts.trials import Mark, Score, differences, mark_attempts, score_items
-from reprocheck.words import shortened
+from reprocheck.words import listed, shortened
+
+_MOST_CAUSES = 3
+
+
+class Estimate(NamedTuple):
+    rate: float
+    low: float
+    high: float
+
+
+def estimate_rate(scores: Collection[Score], *, every_time: bool) -> Estimate:
+    """Ungraded trials count as failed in the rate and the low end, and as passed in the high end."""
+    items = len(scores)
+    passes = math.fsum(score.share(every_time=every_time) for score in scores)
+    at_best = math.fsum(score.share(every_time=every_time, hopeful=True) for score in scores)
+    return Estimate(passes / items, low_end(passes, items), high_end(at_best, items))
 
 
 def publishable(text: str, limit: int = 300, *, items: Sequence[Item]) -> str:
@@ -45,8 +63,12 @@ class Evidence:
     @property
     def is_withheld(self) -> bool:
         """Whether the vendor's time is up, with answers missing at the setting that decides."""
-        planned = len(originals(self.items)) * self.plan.repeats
-        return bool(self.demand and self.demand.closed) and len(self._deciding) < planned
+        return bool(self.demand and self.demand.closed and self.missing_answers)
+
+    @property
+    def missing_answers(self) -> int:
+        """At the setting that decides."""
+        return len(originals(self.items)) * self.plan.repeats - len(self._deciding)
 
     @cached_property
     def _deciding(self) -> list[Attempt]:
@@ -144,6 +166,21 @@ class Evidence:
         requests = (request_for(plan, by_id, slot) for slot in missing)
         return any(max(most_cost(request, price), dearest) > left for request in requests)
 
+    def unanswered(self, arm: Arm) -> list[Failure]:
+        """The last failure of each call that the rate still lacks."""
+        answered, rated = {attempt.slot for attempt in self.ledger.attempts}, self.rated(arm)
+        last = {f.slot: f for f in self.ledger.failures if f.slot.arm is arm and f.slot.item in rated}
+        return [failure for slot, failure in last.items() if slot not in answered]
+
+    def why_ungraded(self, arm: Arm) -> str:
+        """A sentence with a space before it, or nothing where the ledger shows no cause."""
+        causes = Counter(failure.message for failure in self.unanswered(arm))
+        if any(a.grade.passed is None for a in self.ledger.attempts if a.slot.arm is arm):
+            causes["a pattern took too long to grade"] += 1
+        return (
+            f" The cause: {listed(cause for cause, _ in causes.most_common(_MOST_CAUSES))}." if causes else ""
+        )
+
     def _as_run(self, arm: Arm) -> Setting:
         dropped = self.ledger.dropped() if arm is Arm.VENDOR_SETTING else set()
         return self.plan.arms[arm].but(**{name: Setting.model_fields[name].default for name in dropped})
@@ -156,6 +193,7 @@ class Evidence:
             math.fsum(attempt.cost or 0.0 for attempt in attempts) if self.plan.route_of(arm).price else None
         )
         times = [attempt.reply.seconds for attempt in attempts if attempt.reply.seconds]
+        judged = estimate_rate(scores, every_time=self.every_time)
         return Result(
             items=len(scores),
             planned=len(trials),
@@ -163,10 +201,8 @@ class Evidence:
             passed=trials.count(True),
             rate=trials.count(True) / len(trials),
             every_time=fmean(score.share(every_time=True) for score in scores),
-            low=low_end(math.fsum(s.share(every_time=self.every_time) for s in scores), len(scores)),
-            high=high_end(
-                math.fsum(s.share(every_time=self.every_time, hopeful=True) for s in scores), len(scores)
-            ),
+            low=judged.low,
+            high=judged.high,
             critical_items=len({i.variant_of or i.id for i in self.items if self.scores[arm][i.id].critical}),
             run_by="vendor" if self.plan.by_vendor else "us",
             setting=setting.describe(),

@@ -2,9 +2,10 @@
 
 from reprocheck.claims.model import Claim, PartSummary, Status
 from reprocheck.intervals import items_to_settle
-from reprocheck.plans.model import Plan
+from reprocheck.plans.model import Arm, Plan
 from reprocheck.plans.objections import another_model_than_claimed
 from reprocheck.plans.setting import tries
+from reprocheck.providers.model import Fault
 from reprocheck.verdicts.people import descriptions
 from reprocheck.verdicts.record import Result, Verdict
 from reprocheck.verdicts.results import Evidence
@@ -68,8 +69,10 @@ def next_step(verdict: Verdict, evidence: Evidence) -> str:
             return "Make a full run of our items, or access to the model, a condition of any purchase."
         case Verdict.INCOMPLETE if evidence.capped:
             return "The cap is used up. Run it again as a new check, with a higher cap."
-        case Verdict.INCOMPLETE if evidence.is_answered:
+        case Verdict.INCOMPLETE if not evidence.missing_answers:
             return "A pattern took too long to grade. Look over those replies and mark them, or simplify it."
+        case Verdict.INCOMPLETE if _cannot_be_answered(evidence):
+            return "The endpoint will not take some of our items. Mend or remove them, and run it as a new check."
         case Verdict.INCOMPLETE:
             return "Resume the check once the endpoint is answering. Only the missing calls are made."
         case Verdict.FALLS_SHORT | Verdict.INCONCLUSIVE if evidence.is_often_cut_off:
@@ -88,18 +91,22 @@ def next_step(verdict: Verdict, evidence: Evidence) -> str:
     return f"Test more items: about {needed:,} in all would settle it, if the rate stays as it is."
 
 
+def _cannot_be_answered(evidence: Evidence) -> bool:
+    """Whether resuming would only meet the same refusals, as with an item that is too long."""
+    refused = [f for f in evidence.unanswered(Arm.DEPLOYMENT) if f.fault in (Fault.BAD_ITEM, Fault.REJECTED)]
+    return len(refused) == evidence.missing_answers
+
+
 def untested_summary(claim: Claim, parts: tuple[PartSummary, ...]) -> str:
-    said = []
+    said, headline = [], "claim" if claim.score is None else claim.headline
     if claim.attempts and claim.attempts > 1:
         how = tries(claim.attempts, claim.pick) if claim.pick else f"from {claim.attempts} tries"
-        said.append(f"The {claim.headline} is {how}{f', on {claim.benchmark}' if claim.benchmark else ''}.")
+        said.append(f"The {headline} is {how}{f', on {claim.benchmark}' if claim.benchmark else ''}.")
     if undisclosed := [p.part.label.lower() for p in parts if p.status is Status.UNDISCLOSED]:
         said.append(f"The vendor does not say {listed((f'“{part}”' for part in undisclosed), 'or')}.")
     if not said:
         known = sum(part.status is Status.STATED for part in parts)
-        said.append(
-            f"We know {known} of the four parts behind the {claim.headline}, and ran none of our items."
-        )
+        said.append(f"We know {known} of the four parts behind the {headline}, and ran none of our items.")
     return " ".join(["Not tested.", *said])
 
 

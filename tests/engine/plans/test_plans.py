@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from reprocheck.errors import BadInput
 from reprocheck.items.model import Item
 from reprocheck.plans.prompts import build_request
-from reprocheck.plans.setting import Setting
+from reprocheck.plans.setting import Setting, tries
 from tests.support.engine import locked, proposed
 from tests.support.office import SECRET, items_csv
 
@@ -89,3 +89,32 @@ def test_an_items_text_is_never_read_as_a_template(text, language):
     item = Item(id="1", row=2, input=text + "{language}", columns={"Target Language": language})
     request = build_request(item, Setting(prompt_template='{{ target_language }}|{input}|{"a": 1}'))
     assert request.prompt == f'{language}|{text}{{language}}|{{"a": 1}}'
+
+
+@pytest.mark.parametrize("blank", ["tbd", "T.B.C.", "n/a", "Unknown", "?", " - ", "to be confirmed"])
+def test_a_placeholder_is_no_fact(office, space, blank):
+    def plan(claim, showed):
+        return proposed(space, office.check_file(claim=claim, tables={"vendor_showed": showed})).plan
+
+    keys = ("vendor", "source", "model", "benchmark", "measured", "out_of", "setting", "by_whom")
+    assert plan(dict.fromkeys((*keys, "training_cutoff"), blank), {"raw_logs": blank}) == plan({}, {})
+
+
+def test_what_the_vendor_did_not_show_is_not_listed_as_given(office, space):
+    showed = {"excluded": "None", "access": "undisclosed", "search": "not asked", "raw_logs": "I don't know"}
+    plan = proposed(space, office.check_file(tables={"vendor_showed": showed})).plan
+    assert plan.probes.shown == {"excluded": "None", "access": None}
+
+
+def test_a_cap_below_the_plans_calls_is_warned_of(office, space):
+    warnings = proposed(space, office.check_file(max_calls=12)).warnings
+    assert any("30 calls and is capped at 12" in warning for warning in warnings)
+
+
+def test_duplicates_are_warned_of_where_people_read_the_replies(office, space):
+    path = office.check_file("input\nMy knee hurts\nI feel dizzy\nmy knee hurts\n", rubric="is kind")
+    assert any(warning.startswith("Rows 2 and 4: duplicate") for warning in proposed(space, path).warnings)
+
+
+def test_tries_are_not_called_best_of_unless_the_claim_says_so():
+    assert [tries(8, pick) for pick in ("any", "majority", None)] == ["best of 8", "majority of 8", "8 tries"]

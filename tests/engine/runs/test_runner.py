@@ -3,8 +3,10 @@ from collections import Counter
 import pytest
 
 from reprocheck.actions.locking import cancel
+from reprocheck.actions.verifying import verify
+from tests.support import clinic
 from tests.support.engine import OWNER, codes, finished, locked
-from tests.support.model_server import Failure
+from tests.support.model_server import Failure, ModelServer
 from tests.support.office import SECRET, case, items_csv, knows
 
 DEAR = {"input_price": 1000, "output_price": 1000}
@@ -142,3 +144,66 @@ def test_items_never_go_to_a_model_other_than_the_locked_one(acme, office, space
     check = locked(space, office.check_file())
     other = acme(knows(30), endpoint={"model": "another-model"})
     assert finished(space, check).state == "stopped" and not other.calls
+
+
+@pytest.fixture
+def rivalled(office, monkeypatch):
+    """Servers for the tested model and for `birch`, whose key is in BIRCH_KEY."""
+    monkeypatch.setenv("BIRCH_KEY", "right-key")
+    with ModelServer(knows(30)) as tested, ModelServer(knows(12), key="right-key") as birch:
+        office.configure(
+            {"acme": tested.table(), "birch": birch.table(model="birch-1", api_key_env="BIRCH_KEY")}
+        )
+        yield tested, birch
+
+
+@pytest.mark.parametrize(("key", "cause"), [("wrong-key", "rejected the API key"), ("", "key is not set")])
+def test_a_compared_model_that_fails_holds_back_no_verdict(rivalled, office, space, monkeypatch, key, cause):
+    check = locked(space, office.check_file(compare=["birch"]))
+    monkeypatch.setenv("BIRCH_KEY", key)
+    record = finished(space, check)
+    assert (record.verdict, record.comparisons[0].difference) == ("holds", None)
+    assert (
+        cause in codes(record)["ungraded_in_comparison"] and verify(space, space.checks.get(check.number)).ok
+    )
+
+    monkeypatch.setenv("BIRCH_KEY", "right-key")
+    record = finished(space, check)
+    assert (record.comparisons[0].result.passed, len(rivalled[0].calls)) == (12, 30)
+    assert "ungraded_in_comparison" not in codes(record)
+
+
+def test_every_pass_of_a_run_shares_its_cap_on_calls(rivalled, checked):
+    tested, birch = rivalled
+    busy = Failure(429, headers={"retry-after": "0"})
+    tested.answer = lambda call: busy if call.number in range(2, 7) else knows(30)(call)
+    assert checked(compare=["birch"], max_calls=40).verdict == "holds"
+    assert (len(tested.calls), len(birch.calls)) == (35, 5)
+
+
+def test_each_gap_is_given_its_own_cause_and_way_out(rivalled, checked):
+    tested, birch = rivalled
+    tested.answer = lambda call: Failure(413) if case(call) == 29 else knows(30)(call)
+    birch.answer = Failure(402)
+    record = checked(compare=["birch"])
+    assert "too long" in codes(record)["ungraded_trials"] and "credit" not in codes(record)["ungraded_trials"]
+    assert record.verdict == "incomplete" and "will not take some of our items" in record.next_step
+
+
+def test_judges_come_before_compared_models_where_money_is_short(office, checked):
+    with (
+        ModelServer("Please call us.") as tested,
+        ModelServer(clinic.replies, usage=(1_000_000, 0)) as birch,
+        ModelServer(clinic.fair_judge) as judge,
+    ):
+        prices = {"input_price": 1, "output_price": 1}
+        office.configure(
+            {
+                "acme": tested.table(family="acme"),
+                "birch": birch.table(model="birch-1", **prices),
+                "judge": judge.table(model="cedar-1", family="cedar", **prices),
+            }
+        )
+        keys = {"judges": ["judge"], "compare": ["birch"], "max_spend": 1, "pass_mark": 70}
+        record = checked(clinic.MESSAGES, rubric=clinic.RUBRIC, **keys)
+    assert (record.state, record.results.deployment.graded, len(birch.calls)) == ("published", 30, 1)

@@ -4,6 +4,8 @@ from collections import Counter
 
 import pytest
 
+from reprocheck.claims.model import Claim
+from reprocheck.verdicts.verdict import untested_summary
 from tests.support.engine import codes
 from tests.support.model_server import Answer, Failure
 from tests.support.office import SECRET, case, items_csv, knows
@@ -158,3 +160,20 @@ def test_the_slice_is_only_as_unseen_as_its_most_exposed_item(acme, checked, ori
     acme(knows(30))
     record = checked(items_csv(origin=lambda n: origin if n == 0 else "post_cutoff"))
     assert (record.contamination.benchmark, record.contamination.slice) == ("unknown", status)
+
+
+def test_items_older_than_the_cutoff_are_not_called_public(acme, checked):
+    acme(knows(5))
+    items = items_csv(5, origin=lambda n: "post_cutoff", created=lambda n: "2024-01-01")
+    assert "older than the training cutoff" in checked(items, claim={"training_cutoff": "2025"}).limits[-1]
+
+
+def test_a_claimed_temperature_that_was_not_copied_is_named(acme, checked):
+    acme(knows(5))
+    claim = {"text": "Acme Large 2 scores 88% on MedQA at temperature 0.6."}
+    record = checked(items_csv(5), claim=claim, vendor_setting={"temperature": 1})
+    assert "a temperature of 0.6" in codes(record)["setting_unmatched"]
+
+
+def test_an_untested_claim_with_no_score_reads_well():
+    assert "parts behind the claim," in untested_summary(Claim(text="Acme is the best"), ())
