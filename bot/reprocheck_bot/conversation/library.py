@@ -55,7 +55,7 @@ def found_card(space: Workspace, words: str, who: Person, page_url: Callable[[st
 
 
 def set_cards(space: Workspace, who: Person) -> Iterator[Card]:
-    for found in [each for each in space.sets.all(who.id) if not each.latest.erased][:_MOST_SETS]:
+    for found in sets.usable_sets(space, who)[:_MOST_SETS]:
         size = count(len(space.sets.items(found.latest.id)), "item")
         text = Text(f"{found.name}: {size}, version {found.latest.number} of {day(found.latest.at)}")
         buttons = (

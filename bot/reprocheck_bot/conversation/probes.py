@@ -1,6 +1,6 @@
 """The optional tests for memorised answers, reached from the plan's menu."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from reprocheck.actions.sendings import packs_sent
 from reprocheck.desk.case import Case
@@ -17,7 +17,7 @@ from reprocheck.probes.origins import read_cutoff
 from reprocheck.probes.recitation import MOST_PASSAGES, passages_from
 from reprocheck.words import count, listed
 from reprocheck_bot.conversation.answers import Answer, BadField, Outcome
-from reprocheck_bot.conversation.cards import Block, Button, Card, Field, Form, Note, Text
+from reprocheck_bot.conversation.cards import Block, Button, Field, Form, Note, Text
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.topics import DraftTopic, change_draft
 
@@ -46,10 +46,6 @@ def describe_probes(plan: Plan, items: Sequence[Item], *, offer: bool) -> str | 
 
 class ProbesTopic(DraftTopic):
     key = "probes"
-
-    def cards(self, scene: Scene) -> Iterator[Card]:
-        """They are one line of the plan's card."""
-        return iter(())
 
     def form(self, scene: Scene, asked: Answer) -> Form:
         return _checklist_form(scene) if asked.verb == "shown" else _memory_form(scene)

@@ -20,13 +20,14 @@ KEEP_ITEMS_PRIVATE = (
 OUT_OF_DATE = "That choice is out of date. Use the newest message about this check."
 
 
-class Topic(ABC):
+class Topic:
     """Shows cards, opens forms and takes the answers whose action starts with its key."""
 
     key: str
 
-    @abstractmethod
-    def cards(self, scene: Scene) -> Iterator[Card]: ...
+    def cards(self, scene: Scene) -> Iterator[Card]:
+        """None, for a topic that is reached only from the buttons of another."""
+        return iter(())
 
     def form(self, scene: Scene, asked: Answer) -> Form:
         raise Conflict(OUT_OF_DATE)
@@ -47,7 +48,7 @@ class DraftTopic(Topic):
     """Its forms change the draft, so they do not open after the lock."""
 
 
-class Question(DraftTopic):
+class Question(DraftTopic, ABC):
     """Fills in one piece of the draft. Questions are asked one at a time, in order."""
 
     wants: str

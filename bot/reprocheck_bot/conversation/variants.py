@@ -1,7 +1,6 @@
 """Adding reworded items to a draft, from templates or from Claude's drafts once they are approved."""
 
 import json
-from collections.abc import Iterator
 
 from reprocheck.errors import Conflict
 from reprocheck.items.model import Item
@@ -13,17 +12,13 @@ from reprocheck.store.lifecycle import Event, advance
 from reprocheck.values import canonical, sha256
 from reprocheck.words import count
 from reprocheck_bot.conversation.answers import Answer, Outcome
-from reprocheck_bot.conversation.cards import Block, Button, Card, Field, Form, Note, Quote, Text
+from reprocheck_bot.conversation.cards import Block, Button, Field, Form, Note, Quote, Text
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.topics import OUT_OF_DATE, DraftTopic, change_draft
 
 
 class VariantsTopic(DraftTopic):
     key = "variants"
-
-    def cards(self, scene: Scene) -> Iterator[Card]:
-        """They are counted on the plan's card."""
-        return iter(())
 
     def form(self, scene: Scene, asked: Answer) -> Form:
         return _approval_form(scene) if _drafted(scene) else _variants_form(scene)

@@ -26,11 +26,9 @@ _NO_SETS = Card("sets", (Text("You have no sets yet. The items of your first che
 
 async def answer_command(conversation: Conversation, team: Team, said: Said) -> bool:
     """False if the text is not one of these commands. The answer is only for whoever asked."""
-    verb, _, rest = said.text.strip().partition(" ")
-    verb = verb.casefold()
-    if not said.origin.startswith("command:") or not (
-        verb == "find" or (verb in ("", "help", "add", "sets") and not rest)
-    ):
+    verb, _, rest = " ".join(said.text.casefold().split()).partition(" ")
+    is_known = verb == "find" or (verb in ("", "help", "add", "sets") and not rest)
+    if not (said.origin.startswith("command:") and is_known):
         return False
     who = await team.colleague(said.user)
     for card in await asyncio.to_thread(_cards, conversation, verb, rest, who):
@@ -41,8 +39,6 @@ async def answer_command(conversation: Conversation, team: Team, said: Said) -> 
 def _cards(conversation: Conversation, verb: str, rest: str, who: Person) -> list[Card]:
     if verb == "find":
         return [library.found_card(conversation.space, rest, who, conversation.page_url)]
-    return (
-        (list(library.set_cards(conversation.space, who)) or [_NO_SETS])
-        if verb in ("add", "sets")
-        else [_HELP]
-    )
+    if verb in ("add", "sets"):
+        return list(library.set_cards(conversation.space, who)) or [_NO_SETS]
+    return [_HELP]

@@ -9,7 +9,7 @@ from reprocheck_bot.slack.blocks import Json, button_element, draw, is_member_id
 from reprocheck_bot.slack.controls import Control
 
 CALLBACK = "form"
-_MOST_RADIOS = 4
+_MOST_RADIOS, _MOST_CHECKBOXES = 4, 10
 
 
 @dataclass
@@ -105,7 +105,8 @@ def _element(field: Field) -> Json:
             kind = "radio_buttons" if len(options) <= _MOST_RADIOS else "static_select"
             return {"type": kind, "options": options, "initial_option": chosen and chosen[0]}
         case "ticks":
-            return {"type": "checkboxes", "options": options, "initial_options": chosen}
+            kind = "checkboxes" if len(options) <= _MOST_CHECKBOXES else "multi_static_select"
+            return {"type": kind, "options": options, "initial_options": chosen}
         case "file":
             return {"type": "file_input", "max_files": 1}
         case "time":

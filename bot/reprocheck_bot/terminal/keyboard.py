@@ -11,13 +11,12 @@ from typing import Protocol
 
 from rich.console import Console
 
-from reprocheck.documents import read_file
+from reprocheck.documents import MAX_FILE_MEGABYTES, read_file
 from reprocheck.errors import BadInput
 from reprocheck_bot.conversation.answers import Upload
 from reprocheck_bot.conversation.cards import Button, Field, Form, Heading, Note
 from reprocheck_bot.terminal.screen import draw, say
 
-_MAX_FILE_MEGABYTES = 10
 _PASTE_SECONDS = 0.1
 _FILE_NAME = re.compile(r"(?i)(?!https?:)\S+\.(?:pdf|pptx|png|jpe?g|eml|md|txt)")
 
@@ -77,7 +76,7 @@ class Keyboard:
 def named_file(text: str) -> Upload | None:
     """The file, if the text is a path and nothing else."""
     path = _path(text)
-    return Upload(path.name, read_file(path, _MAX_FILE_MEGABYTES)) if path else None
+    return Upload(path.name, read_file(path, MAX_FILE_MEGABYTES)) if path else None
 
 
 def _path(text: str) -> Path | None:
@@ -96,9 +95,8 @@ def fill_form(console: Console, visitor: Visitor, form: Form) -> tuple[dict[str,
     for part in form.body:
         if not isinstance(part, Field):
             draw(console, [part])
-        elif not (
-            files and part.name == "text"
-        ):  # Text beside a file is the other way to send the same thing.
+        # Text beside a file is the other way to send the same thing.
+        elif not (files and part.name == "text"):
             fields[part.name] = _ask(console, visitor, part, files)
     return fields, tuple(files)
 
@@ -141,7 +139,7 @@ def _value(field: Field, text: str, files: list[Upload]) -> str:
         raise BadInput(f"Keep it to {field.max_length:,} characters.")
     if field.kind == "file":
         path = Path(text.strip("'\"")).expanduser()
-        files.append(Upload(path.name, read_file(path, _MAX_FILE_MEGABYTES)))
+        files.append(Upload(path.name, read_file(path, MAX_FILE_MEGABYTES)))
         return ""
     if not field.options:
         return text

@@ -41,9 +41,8 @@ def _watch(worker: Worker, number: int, console: Console) -> None:
                 if looks % _LOOKS_PER_TAKEOVER == 0:
                     worker.take_on(check)
                 looks += 1
-                if (
-                    looks == _LOOKS_BEFORE_WARMING
-                ):  # This thread is idle, and the page builder is slow to import.
+                # This thread is idle, and the page builder is slow to import.
+                if looks == _LOOKS_BEFORE_WARMING:
                     for module in ("mkdocs.commands.build", "reprocheck.archive.pages"):
                         importlib.import_module(module)
                 time.sleep(_LOOK_SECONDS)

@@ -52,6 +52,11 @@ def may_use(space: Workspace, found: ItemSet, who: Person) -> bool:
     return who.id in (found.owner.id, *space.config.admins) or who.id.startswith("terminal:")
 
 
+def usable_sets(space: Workspace, who: Person) -> list[ItemSet]:
+    """This person's own, unless erased. The most recently changed first."""
+    return [found for found in space.sets.all(who.id) if not found.latest.erased]
+
+
 def set_called(space: Workspace, name: str | int, who: Person) -> ItemSet:
     for found in space.sets.all():
         if name == found.id or str(name).casefold() == found.name.casefold():

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from reprocheck.errors import BadInput, Conflict
 from reprocheck.plans.model import Draft, WantedModel
-from reprocheck.values import sha256
 from reprocheck.words import shortened
 from reprocheck_bot.conversation.answers import TYPED, Answer
 from reprocheck_bot.conversation.cards import Button, Card, Field, Form, Heading, Note, Text
+from reprocheck_bot.conversation.questions.models import model_options, model_value
 from reprocheck_bot.conversation.questions.settings import CHANGE_SETTINGS, current_settings, offered
 from reprocheck_bot.conversation.questions.vendor import VENDOR_RUNS_IT
 from reprocheck_bot.conversation.scene import Scene
@@ -87,13 +87,13 @@ class EndpointQuestion(Question):
             ]
             if len(names) != 1:
                 raise BadInput(USE_THE_BUTTONS)
-            value = _value(names[0])
+            value = model_value(names[0])
         if value == _NOT_LISTED:
             name = shortened(scene.claim.model or scene.claim.vendor or "a model", 100)
             new = scene.draft.but(
                 endpoint=None, ask=None, wanted_model=WantedModel(name=name, listed=tuple(endpoints))
             )
-        elif names := [name for name in endpoints if _value(name) == value]:
+        elif names := [name for name in endpoints if model_value(name) == value]:
             new = scene.draft.but(
                 endpoint=names[0], ask=None, wanted_model=None, settings=current_settings(scene)
             )
@@ -114,11 +114,4 @@ def _who_was_told(scene: Scene) -> str:
 
 
 def _choices(scene: Scene) -> tuple[tuple[str, str], ...]:
-    return tuple(
-        (_value(name), shortened(name if name == endpoint.model else f"{name} ({endpoint.model})", 75))
-        for name, endpoint in scene.space.config.endpoints.items()
-    )[:_MOST_LISTED]
-
-
-def _value(name: str) -> str:
-    return sha256(name)[:12]
+    return model_options(scene.space.config.endpoints)[:_MOST_LISTED]

@@ -8,14 +8,19 @@ from reprocheck.grading.judging import is_open_ended
 from reprocheck.plans.judges import TESTED, judge_errors, judge_family, tested_families
 from reprocheck.plans.model import Draft
 from reprocheck.providers.endpoint import Endpoint
-from reprocheck.values import sha256
-from reprocheck.words import listed, shortened
+from reprocheck.words import listed
 from reprocheck_bot.conversation.answers import TYPED, Answer, BadField, Outcome
 from reprocheck_bot.conversation.cards import Button, Card, Field, Form, Heading, Note, Text
+from reprocheck_bot.conversation.questions.models import (
+    model_label,
+    model_options,
+    model_value,
+    model_values,
+    other_models,
+    ticked_models,
+)
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.topics import USE_THE_BUTTONS, Question
-
-_MOST_LISTED = 10
 
 
 class GradersQuestion(Question):
@@ -49,11 +54,7 @@ class GradersQuestion(Question):
         return f"Marked by people{f', with {listed(judges)} as judge' if judges else ''}."
 
     def form(self, scene: Scene, asked: Answer) -> Form:
-        candidates = _candidates(scene)
-        options = tuple(
-            (_value(name), shortened(f"{name} ({e.model})", 75)) for name, e in candidates.items()
-        )
-        chosen = ",".join(_value(name) for name in scene.draft.judges or ())
+        chosen, options = model_values(scene.draft.judges or ()), model_options(other_models(scene))
         hint = "A judge is sent the items, criteria and replies. People still read whatever is in doubt."
         judges = [Field("judges", "Judges", "ticks", chosen, options, hint, optional=True)] if options else []
         return Form(
@@ -68,16 +69,14 @@ class GradersQuestion(Question):
     def apply(self, scene: Scene, answer: Answer) -> Draft:
         if answer.verb == TYPED:
             raise BadInput(USE_THE_BUTTONS)
-        judges = {
-            name: e for name, e in _candidates(scene).items() if _value(name) in answer.several("judges")
-        }
-        named = {name: maker for name in (TESTED, *judges) if (maker := answer.text(f"maker-{_value(name)}"))}
+        judges = ticked_models(scene, answer.several("judges"))
+        named = {name: maker for name in (TESTED, *judges) if (maker := answer.text(_maker_field(name)))}
         draft = scene.draft.but(judges=tuple(judges), families={**scene.draft.families, **named})
         unknown = [TESTED] if judges and not tested_families(draft, _tested(scene)) else []
         unknown += [name for name, judge in judges.items() if not judge_family(draft, name, judge)]
         if unknown:
             raise BadField(
-                f"maker-{_value(unknown[0])}", "Say who makes it: a judge must come from another maker."
+                _maker_field(unknown[0]), "Say who makes it: a judge must come from another maker."
             )
         if error := next(judge_errors(draft, _tested(scene), judges, {}), None):
             raise BadField("judges", error)
@@ -94,20 +93,19 @@ def _tested(scene: Scene) -> Endpoint | None:
     return scene.space.config.endpoints.get(scene.draft.endpoint or "")
 
 
-def _candidates(scene: Scene) -> dict[str, Endpoint]:
-    others = [(name, e) for name, e in scene.space.config.endpoints.items() if name != scene.draft.endpoint]
-    return dict(others[:_MOST_LISTED])
-
-
 def _makers(scene: Scene) -> Iterator[Field]:
     """Asked only where an id does not show it."""
-    bare, candidates = scene.draft.but(families={}), _candidates(scene)
+    bare, candidates = scene.draft.but(families={}), other_models(scene)
     unknown = {TESTED: "the tested model"} if candidates and not tested_families(bare, _tested(scene)) else {}
-    unknown |= {name: name for name, judge in candidates.items() if not judge_family(bare, name, judge)}
+    unknown |= {
+        name: model_label(name, judge)
+        for name, judge in candidates.items()
+        if not judge_family(bare, name, judge)
+    }
     for name, label in unknown.items():
         initial, hint = scene.draft.families.get(name, ""), "Needed only if you use a judge."
         yield Field(
-            f"maker-{_value(name)}",
+            _maker_field(name),
             f"Who makes {label}?",
             initial=initial,
             hint=hint,
@@ -116,5 +114,5 @@ def _makers(scene: Scene) -> Iterator[Field]:
         )
 
 
-def _value(name: str) -> str:
-    return sha256(name)[:12]
+def _maker_field(name: str) -> str:
+    return f"maker-{model_value(name)}"

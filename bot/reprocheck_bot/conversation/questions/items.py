@@ -1,13 +1,13 @@
 """Our own items, which only ever arrive in private."""
 
-from reprocheck.actions.sets import MAX_NAME, describe_version, keep, set_called
+from reprocheck.actions.sets import MAX_NAME, describe_version, keep, set_called, usable_sets
+from reprocheck.documents import MAX_FILE_MEGABYTES
 from reprocheck.errors import BadInput, Conflict
 from reprocheck.grading.lint import lint_file
 from reprocheck.items.errors import AmbiguousColumn
 from reprocheck.items.read import read_items, read_pasted
 from reprocheck.items.template import template_csv
 from reprocheck.plans.model import Draft, OpenColumn
-from reprocheck.store.sets import ItemSet
 from reprocheck.words import count, shortened
 from reprocheck_bot.conversation.answers import TYPED, Answer, BadField, Outcome, Upload
 from reprocheck_bot.conversation.cards import Attachment, Button, Card, Field, Form, Heading, Note, Text
@@ -36,6 +36,7 @@ class ItemsQuestion(Question):
             )
             another = Button("Use another file", "items.add", opens=True)
             return Card("items:column", (Heading(f"Which column holds {holds}?"),), (*choices, another))
+        own = usable_sets(scene.space, scene.check.owner)[:_MOST_SETS]
         return Card(
             self.key,
             (
@@ -48,7 +49,7 @@ class ItemsQuestion(Question):
             ),
             (
                 Button("Add items", "items.add", opens=True, style="primary"),
-                *(Button(shortened(f"Use “{s.name}”", 50), "items.use", str(s.id)) for s in _own_sets(scene)),
+                *(Button(shortened(f"Use “{s.name}”", 50), "items.use", str(s.id)) for s in own),
                 Button("Get the template", "items.template"),
                 PUBLISH_UNTESTED,
             ),
@@ -67,7 +68,13 @@ class ItemsQuestion(Question):
                     "Give each item an “input”, and an “expected” answer if it has one. "
                     "Only you can see this form. Of the file, only its tags go on the page."
                 ),
-                Field("file", "A file", "file", hint="Excel, CSV or JSON, up to 10 MB.", optional=True),
+                Field(
+                    "file",
+                    "A file",
+                    "file",
+                    hint=f"Excel, CSV or JSON, up to {MAX_FILE_MEGABYTES} MB.",
+                    optional=True,
+                ),
                 Field(
                     "text",
                     "Or paste them",
@@ -145,9 +152,3 @@ def _using(scene: Scene, version: int) -> Draft:
         return scene.draft.but(open_column=None)
     # Consent to send items to a vendor was given for the old ones.
     return scene.draft.but(item_set=version, open_column=None, ask=None, suggested=None)
-
-
-def _own_sets(scene: Scene) -> list[ItemSet]:
-    return [found for found in scene.space.sets.all(scene.check.owner.id) if not found.latest.erased][
-        :_MOST_SETS
-    ]

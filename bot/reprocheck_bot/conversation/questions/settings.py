@@ -8,7 +8,7 @@ from reprocheck.plans.objections import setting_errors
 from reprocheck.plans.setting import EFFORTS, MAX_BEST_OF, Setting
 from reprocheck.plans.suggestions import suggest_settings
 from reprocheck_bot.conversation.answers import Answer, BadField, Outcome, shown
-from reprocheck_bot.conversation.cards import Block, Button, Card, Facts, Field, Form, Heading, Note, facts
+from reprocheck_bot.conversation.cards import Block, Button, Facts, Field, Form, Heading, Note, facts
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.topics import DraftTopic, change_draft
 
@@ -32,9 +32,6 @@ class SettingsTopic(DraftTopic):
     """Shown with the choice of model, where one click accepts them."""
 
     key = "settings"
-
-    def cards(self, scene: Scene) -> Iterator[Card]:
-        yield from ()
 
     def form(self, scene: Scene, asked: Answer) -> Form:
         ours, theirs = current_settings(scene).deployment, current_settings(scene).vendor_setting

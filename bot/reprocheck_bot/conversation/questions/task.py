@@ -102,9 +102,8 @@ class TaskQuestion(Question):
                 claim=draft.claim.but(**{name: value for name, value in given.items() if value})
             )
             return draft.but(task=Task(text=text, languages=answer.text("languages"), acts_on_output=alone))
-        if (
-            "\n" in text or " | " in text or "\t" in text
-        ):  # Rows of items, most likely, and this is published.
+        # Rows of items, most likely, and the task is published.
+        if "\n" in text or " | " in text or "\t" in text:
             raise BadInput(
                 KEEP_ITEMS_PRIVATE if answer.public else "Give the task as one sentence. Items come next."
             )

@@ -8,7 +8,7 @@ from reprocheck.plans.model import USUAL_WAIT, Ask, Draft
 from reprocheck.store.database import now
 from reprocheck.words import count
 from reprocheck_bot.conversation.answers import Answer, BadField, Outcome
-from reprocheck_bot.conversation.cards import Block, Bullets, Button, Card, Field, Form, Heading, Text
+from reprocheck_bot.conversation.cards import Block, Bullets, Button, Field, Form, Heading, Text
 from reprocheck_bot.conversation.questions.settings import current_settings
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.topics import DraftTopic, change_draft
@@ -23,9 +23,6 @@ _SHARE_KEY = (("yes", "Send the answer key too"),)
 
 class AskTopic(DraftTopic):
     key = "ask"
-
-    def cards(self, scene: Scene) -> Iterator[Card]:
-        yield from ()
 
     def form(self, scene: Scene, asked: Answer) -> Form:
         ways = _ways(scene)

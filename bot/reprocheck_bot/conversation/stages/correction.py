@@ -1,7 +1,5 @@
 """Correcting what was read from the paste, and what was answered about it."""
 
-from collections.abc import Iterator
-
 from reprocheck.claims.answers import correct
 from reprocheck.claims.facts import FACT_OF_FIELD
 from reprocheck.claims.model import Claim, Fact, Part, Source
@@ -12,7 +10,7 @@ from reprocheck.plans.pasting import repasted
 from reprocheck.values import sha256
 from reprocheck.words import shortened
 from reprocheck_bot.conversation.answers import Answer, Outcome, shown
-from reprocheck_bot.conversation.cards import Card, Field, Form, Heading, Note
+from reprocheck_bot.conversation.cards import Field, Form, Heading, Note
 from reprocheck_bot.conversation.questions.parts import answer_so_far, with_words
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.second_reading import read_later
@@ -36,9 +34,6 @@ _LINES = {"model": "Model", "benchmark": "Benchmark", "vendor": "Vendor", "sourc
 
 class Correction(Topic):
     key = "correction"
-
-    def cards(self, scene: Scene) -> Iterator[Card]:
-        yield from ()
 
     def form(self, scene: Scene, asked: Answer) -> Form:
         if asked.verb == "reading":

@@ -1,11 +1,9 @@
 """The desk check's questions for the vendor, as a message to copy."""
 
-from collections.abc import Iterator
-
 from reprocheck.actions.desk import desk_check_of
 from reprocheck.desk.questions import covering_note
 from reprocheck_bot.conversation.answers import Answer
-from reprocheck_bot.conversation.cards import Button, Card, Form, Note, Quote, Text
+from reprocheck_bot.conversation.cards import Button, Form, Note, Quote, Text
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.topics import Topic
 
@@ -15,10 +13,6 @@ VENDOR_ANSWER = Button("Paste the vendor's answer", "correction.vendor", opens=T
 
 class DeskStage(Topic):
     key = "desk"
-
-    def cards(self, scene: Scene) -> Iterator[Card]:
-        """The desk check is part of the claim's card, so that the first question follows at once."""
-        return iter(())
 
     def form(self, scene: Scene, asked: Answer) -> Form:
         claim, questions = scene.claim, desk_check_of(scene.space, scene.check).questions

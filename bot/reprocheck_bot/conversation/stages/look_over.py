@@ -1,7 +1,5 @@
 """Looking over the replies that code graded, and overruling a grade with a reason."""
 
-from collections.abc import Iterator
-
 from reprocheck.actions.scoring import overrule, publish_now
 from reprocheck.errors import BadInput, Conflict
 from reprocheck.grading.describe import describe_criteria
@@ -9,7 +7,7 @@ from reprocheck.plans.model import Arm
 from reprocheck.store.lifecycle import State
 from reprocheck.words import listed
 from reprocheck_bot.conversation.answers import Answer, BadField, Outcome
-from reprocheck_bot.conversation.cards import Bullets, Button, Card, Field, Form, Note, facts
+from reprocheck_bot.conversation.cards import Bullets, Button, Field, Form, Note, facts
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.stages.marking import as_mark, the_case
 from reprocheck_bot.conversation.topics import Topic
@@ -19,9 +17,6 @@ LOOK_OVER = Button("Look over the replies", "look.open", opens=True)
 
 class LookOver(Topic):
     key = "look"
-
-    def cards(self, scene: Scene) -> Iterator[Card]:
-        yield from ()
 
     def form(self, scene: Scene, asked: Answer) -> Form:
         return _reply(scene, 0)

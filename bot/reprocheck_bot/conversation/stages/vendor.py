@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from reprocheck.actions import vendors
+from reprocheck.documents import MAX_FILE_MEGABYTES
 from reprocheck.errors import BadInput, Conflict
 from reprocheck.packs.request import Demand
 from reprocheck.plans.model import Ask
@@ -70,7 +71,10 @@ class VendorStage(Topic):
         demand = vendors.demand_of(scene.check)
         fields = {
             "bring": Field(
-                "file", "The file that they sent", "file", hint="As it came: zipped or not, up to 10 MB."
+                "file",
+                "The file that they sent",
+                "file",
+                hint=f"As it came: zipped or not, up to {MAX_FILE_MEGABYTES} MB.",
             ),
             "extend": Field("deadline", "New deadline", "time", demand.deadline.isoformat()),
             "declined": Field("reason", "Their reason", "text", hint="It goes on the page.", optional=True),
