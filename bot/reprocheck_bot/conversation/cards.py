@@ -4,7 +4,7 @@ Every string is plain text. A face must never read markup in one.
 """
 
 import datetime as dt
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -143,6 +143,12 @@ class Form:
     @property
     def fields(self) -> list[Field]:
         return [part for part in self.body if isinstance(part, Field)]
+
+
+def button_named(buttons: Iterable[Button], words: str) -> Button | None:
+    """The first whose label someone has typed."""
+    said = words.casefold().replace("’", "'").strip(" .!")
+    return next((button for button in buttons if button.label.casefold() == said), None)
 
 
 def facts(*rows: tuple[str, str | None]) -> Facts:

@@ -9,10 +9,9 @@ from reprocheck.store.lifecycle import Event, State, advance
 from reprocheck.workspace import Workspace
 from reprocheck_bot.conversation import library
 from reprocheck_bot.conversation.answers import TYPED, Answer, Outcome
-from reprocheck_bot.conversation.cards import Card, Form
+from reprocheck_bot.conversation.cards import Button, Card, Form, button_named
 from reprocheck_bot.conversation.intake import Intake, open_check, take_in
 from reprocheck_bot.conversation.probes import ProbesTopic
-from reprocheck_bot.conversation.questions.compare import CompareTopic
 from reprocheck_bot.conversation.questions.order import QUESTIONS, open_question
 from reprocheck_bot.conversation.questions.settings import SettingsTopic
 from reprocheck_bot.conversation.questions.vendor import AskTopic
@@ -41,7 +40,6 @@ TOPICS: tuple[Topic, ...] = (
     *QUESTIONS,
     SettingsTopic(),
     AskTopic(),
-    CompareTopic(),
     SignOffTopic(),
     ProbesTopic(),
     VariantsTopic(),
@@ -106,13 +104,10 @@ class Conversation:
     def reply(self, number: int, typed: Answer, slot: str | None = None) -> Outcome:
         """Words or a file in the thread. They answer the card in `slot`, else the open question."""
         scene = self.scene(number)
-        said = (typed.text() or "").casefold().replace("’", "'").strip(" .!")
-        for card in self.cards(scene):
-            for button in card.buttons if slot in (None, card.slot) and not card.to else ():
-                if button.label.casefold() == said and not (button.opens or button.confirm or typed.files):
-                    return self.answer(
-                        number, replace(typed, action=button.action, value=button.value, fields={})
-                    )
+        if not typed.files and (button := _named(self.cards(scene), slot, typed.text() or "")):
+            if button.opens or button.confirm:
+                raise BadInput(f"Please choose “{button.label}” on my message above. Typing it does nothing.")
+            return self.answer(number, replace(typed, action=button.action, value=button.value, fields={}))
         asking = open_question(scene)
         key = "items" if typed.files else slot.partition(":")[0] if slot else asking.key if asking else "plan"
         if not (scene.is_draft and isinstance(_BY_KEY.get(key), Question | PlanStage)):
@@ -132,6 +127,14 @@ class Conversation:
 
 def takes_typing(slot: str) -> bool:
     return isinstance(_BY_KEY.get(slot.partition(":")[0]), Question | PlanStage)
+
+
+def _named(cards: list[Card], slot: str | None, words: str) -> Button | None:
+    """Words that name a button are no answer. One of another card is found only to be pointed at."""
+    shown = [card for card in cards if not card.to]
+    answers = [button for card in shown if slot in (None, card.slot) for button in card.buttons]
+    others = [b for card in shown for b in (*card.buttons, *card.menu) if b.opens or b.confirm]
+    return button_named([*answers, *others], words)
 
 
 def _in_view(scene: Scene) -> Iterator[Topic]:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 
 from reprocheck.actions import sets
 from reprocheck.actions.finding import find
-from reprocheck.archive.wording import verdict_line
+from reprocheck.archive.wording import listed_label, listed_line
 from reprocheck.errors import BadInput
+from reprocheck.grading.lint import lacks_criteria
 from reprocheck.items.model import Item
 from reprocheck.items.read import read_items
 from reprocheck.store.checks import Person
@@ -28,10 +29,23 @@ from reprocheck_bot.conversation.cards import (
     Note,
     Text,
 )
+from reprocheck_bot.conversation.summaries import times
 
 NO_CHECK = 0
 """The check number that these buttons and forms carry."""
 _MOST_FOUND, _MOST_SETS, _MOST_LINES = 8, 8, 40
+_CRITERIA = (
+    Field("expected", "The right answer", hint="A number, a label or a few key words.", optional=True),
+    Field(
+        "rubric", "Or: a good reply…", "text", hint="For an answer that a person must judge.", optional=True
+    ),
+    Field(
+        "critical_phrases",
+        "Phrases that would be a critical failure",
+        hint="With | between them.",
+        optional=True,
+    ),
+)
 
 
 def found_card(space: Workspace, words: str, who: Person, page_url: Callable[[str], str]) -> Card:
@@ -57,7 +71,7 @@ def found_card(space: Workspace, words: str, who: Person, page_url: Callable[[st
 def set_cards(space: Workspace, who: Person) -> Iterator[Card]:
     for found in sets.usable_sets(space, who)[:_MOST_SETS]:
         size = count(len(space.sets.items(found.latest.id)), "item")
-        text = Text(f"{found.name}: {size}, version {found.latest.number} of {day(found.latest.at)}")
+        text = Text(f"{found.name}: {size} (version {found.latest.number}, {day(found.latest.at)})")
         buttons = (
             Button("Add an item", "sets.add", str(found.id), opens=True),
             Button("Where it has been sent", "sets.log", str(found.id), opens=True),
@@ -69,37 +83,34 @@ def form(space: Workspace, asked: Answer) -> Form:
     found = sets.set_called(space, int(asked.value), asked.who)
     if asked.verb == "log":
         return Form("About this set", "sets.log", body=tuple(history(space, found)), submit=None)
-    body = (
-        Text(
-            f"Something went wrong in real use? Add it to “{found.name}”, and the next new check on it will include it."
-        ),
+    lead = f"Something went wrong in real use? Add it to “{found.name}”, and the next new check on it will include it."
+    body: tuple[Block | Field, ...] = (
+        Text(lead),
         Field("input", "What was the model asked?", "text"),
-        Field("expected", "The right answer", hint="A number, a label or a few key words.", optional=True),
+        *(() if _is_bare(space, found) else _CRITERIA),
         Field(
-            "rubric",
-            "Or: a good reply…",
-            "text",
-            hint="For an answer that a person must judge.",
+            "tags",
+            "Tags",
+            initial="from real use",
+            hint="These go on the page.",
             optional=True,
+            max_length=100,
         ),
-        Field(
-            "critical_phrases",
-            "Phrases that would be a critical failure",
-            hint="With | between them.",
-            optional=True,
-        ),
-        Field("tags", "Tags", initial="from real use", optional=True, max_length=100),
     )
     return Form("Add an item", "sets.add", asked.value, body, "Add")
 
 
 def take(space: Workspace, answer: Answer) -> Outcome:
     found = sets.set_called(space, int(answer.value), answer.who)
+    if not (_is_bare(space, found) or any(answer.text(field.name) for field in _CRITERIA)):
+        raise BadField("expected", "Give the right answer, or say what a good reply does.")
     try:
-        found = sets.add_item(space, found, _item(answer))
+        grown = sets.add_item(space, found, _item(answer))
     except BadInput as error:
         raise BadField("expected", str(error)) from None
-    return Outcome(notice=f"Added. That is now {sets.describe_version(space, found.latest.id)}.")
+    if grown.latest == found.latest:
+        return Outcome(notice=f"“{found.name}” has that item already, so nothing was added or changed.")
+    return Outcome(notice=f"Added. That is now {sets.describe_version(space, grown.latest.id)}.")
 
 
 def history(space: Workspace, found: ItemSet) -> Iterator[Block]:
@@ -110,10 +121,16 @@ def history(space: Workspace, found: ItemSet) -> Iterator[Block]:
     )
     yield Bullets(tuple(versions))
     seen = sets.exposures(space, found)
-    yield Heading(f"Sent out {count(len(seen), 'time')}" if seen else "It has not been sent anywhere")
+    yield Heading(f"Sent out {times(len(seen))}" if seen else "It has not been sent anywhere")
     yield Bullets(
         tuple(f"{day(e.at)}: version {e.version}, to {e.to} ({e.check})" for e in seen[-_MOST_LINES:])
     )
+
+
+def _is_bare(space: Workspace, found: ItemSet) -> bool:
+    """Such a set gets its criteria from each check, and cannot hold an item with its own."""
+    items = () if found.latest.erased else space.sets.items(found.latest.id)
+    return bool(items) and all(map(lacks_criteria, items))
 
 
 def _item(answer: Answer) -> Item:
@@ -131,9 +148,7 @@ def _item(answer: Answer) -> Item:
 
 
 def _gist(record: Record) -> Note:
-    withdrawn = any(correction.withdraws for correction in record.corrections)
-    label = "Withdrawn" if withdrawn else record.verdict.label if record.verdict else ""
-    decided = f" Decided: {record.decision.choice}." if record.decision else ""
-    return Note(
-        f"{day(record.started_at)} · {label}. {'' if withdrawn else shortened(verdict_line(record), 200)}{decided}"
-    )
+    said = [f"{day(record.started_at)} · {listed_label(record)}.", shortened(listed_line(record), 200)]
+    if decision := record.decision:
+        said.append(f"Decided: {decision.choice}. {shortened(decision.why, 200)}")
+    return Note(" ".join(said))

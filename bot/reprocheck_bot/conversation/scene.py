@@ -14,6 +14,7 @@ from reprocheck.plans.model import Draft
 from reprocheck.store.checks import Check
 from reprocheck.store.lifecycle import State
 from reprocheck.verdicts.results import Evidence
+from reprocheck.words import shortened
 from reprocheck.workspace import Workspace
 
 
@@ -35,6 +36,12 @@ class Scene:
     @property
     def is_draft(self) -> bool:
         return self.check.state is State.DRAFT
+
+    @property
+    def blind_name(self) -> str:
+        """For someone who may score it. The check's id and title name the model."""
+        task = self.draft.task
+        return f"{self.check.owner.name}'s check" + (f" on “{shortened(task.text, 100)}”" if task else "")
 
     @cached_property
     def parts(self) -> dict[Part, PartSummary]:

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reprocheck.archive.wording import verdict_line
+from reprocheck.archive.wording import listed_label, listed_line, verdict_line, withdrawal
 from reprocheck.claims.model import Claim, PartSummary, Source, Status
 from reprocheck.claims.parts import summarise_parts
 from reprocheck.claims.register import Register
 from reprocheck.desk.check import by_weight, desk_check
 from reprocheck.desk.model import DeskCheck
+from reprocheck.verdicts.aftermath import Decision
 from reprocheck.verdicts.record import Record, Verdict
 from reprocheck.words import count, day, listed, money, shortened
-from reprocheck_bot.conversation.cards import Block, Bullets, Card, Heading, Note, Quote, Text, facts
+from reprocheck_bot.conversation.cards import Block, Bullets, Card, Facts, Heading, Note, Quote, Text, facts
 
 if TYPE_CHECKING:
     from reprocheck.plans.compose import Proposal
@@ -37,6 +38,7 @@ MARKS = {
     Verdict.INCONCLUSIVE: "⚖️",
 }
 _NOT_READ = "not stated"
+_MOST_CORRECTIONS = 3
 _PART_MARKS = {Status.STATED: "✅", Status.UNDISCLOSED: "⚠️", Status.NOT_LOOKED_UP: "❓"}
 
 
@@ -48,17 +50,51 @@ def describe_cost(proposal: "Proposal") -> str:
     return f"{likely} if replies are of usual length. It cannot go over {money(plan.max_spend or 0)}."
 
 
+def times(number: int) -> str:
+    return "once" if number == 1 else count(number, "time")
+
+
+def marked_label(record: Record) -> str:
+    mark = "⚠️" if withdrawal(record) or not record.verdict else MARKS[record.verdict]
+    return f"{mark} {listed_label(record)}"
+
+
 def verdict_blocks(record: Record, most_findings: int = 4) -> Iterator[Block]:
+    """A withdrawn check says so first, and gives no advice."""
     assert record.verdict and record.summary
-    yield Heading(f"{MARKS[record.verdict]} {record.verdict.label}")
-    yield Text(verdict_line(record))
-    yield facts(*(("Compared", each.text) for each in record.comparisons), ("Next step", record.next_step))
-    if record.findings:
-        more = len(record.findings) - most_findings
-        rest = [f"And {count(more, 'more finding')} on the page."] if more > 0 else []
-        yield Bullets((*(shortened(f.text, 500) for f in record.findings[:most_findings]), *rest))
+    yield Heading(marked_label(record))
+    yield Text(listed_line(record))
+    corrections = [c for c in record.corrections if c is not withdrawal(record)][-_MOST_CORRECTIONS:]
+    yield facts(*((f"Correction of {day(c.at)}", c.text) for c in corrections))
+    if withdrawal(record):
+        yield Note(f"It said: {record.verdict.label}. {verdict_line(record)}")
+    else:
+        yield facts(
+            *(("Compared", each.text) for each in record.comparisons), ("Next step", record.next_step)
+        )
+        yield from _findings(record, most_findings)
+    if record.decision:
+        yield decision_facts(record.decision)
     if record.notice:
         yield Note(record.notice)
+
+
+def decision_facts(decision: Decision) -> Facts:
+    return facts(
+        ("Decided", f"{decision.choice.capitalize()}, by {decision.by} on {day(decision.at)}"),
+        ("Why", decision.why),
+        ("Conditions", decision.conditions),
+        ("Look again", day(decision.look_again_on) if decision.look_again_on else None),
+    )
+
+
+def _findings(record: Record, most: int) -> Iterator[Block]:
+    # A drop is worded just as its comparison is, a line above.
+    is_compared = any(each.kind == "earlier" for each in record.comparisons)
+    texts = [f.text for f in record.findings if not (is_compared and f.code == "regression")]
+    if texts:
+        rest = [f"And {count(len(texts) - most, 'more finding')} on the page."] if len(texts) > most else []
+        yield Bullets((*(shortened(text, 500) for text in texts[:most]), *rest))
 
 
 def reading_blocks(claim: Claim, register: Register) -> Iterator[Block]:
@@ -77,6 +113,7 @@ def desk_blocks(claim: Claim, register: Register, desk: DeskCheck) -> Iterator[B
         ("Model", shortened(claim.model or _NOT_READ, 200)),
         ("Benchmark", shortened(claim.benchmark or _NOT_READ, 200)),
         ("Score", claim.headline + (" (lower is better)" if claim.lower_is_better else "")),
+        ("Vendor", shortened(claim.vendor or _NOT_READ, 200)),
         ("From", _where_from(claim)),
     )
     if desk.flags:
@@ -84,7 +121,9 @@ def desk_blocks(claim: Claim, register: Register, desk: DeskCheck) -> Iterator[B
         yield Bullets(tuple(flag.text for flag in by_weight(desk.flags)))
     mark = next((sign for sign in "†‡§" if sign not in claim.text), "°")  # Not one of the paste's own.
     known = sum(part.status is Status.STATED for part in parts)
-    yield Heading(f"Four parts carry this number. {known} of them {'is' if known == 1 else 'are'} known.")
+    yield Heading(
+        f"Four parts carry this number. {known or 'None'} of them {'are' if known > 1 else 'is'} known."
+    )
     yield facts(*((f"{_PART_MARKS[p.status]} {p.part.label}", _known(p, desk, mark)) for p in parts))
     yield facts(*((answer.angle.label, " ".join(answer.notes)) for answer in desk.beyond_the_parts))
     if any(fact.source is Source.REGISTER for part in parts for fact in part.facts):
@@ -92,7 +131,7 @@ def desk_blocks(claim: Claim, register: Register, desk: DeskCheck) -> Iterator[B
 
 
 def _where_from(claim: Claim) -> str:
-    return ", ".join(filter(None, (claim.vendor, claim.source, day(claim.date) if claim.date else None)))
+    return ", ".join(filter(None, (claim.source, day(claim.date) if claim.date else None)))
 
 
 def _known(part: PartSummary, desk: DeskCheck, mark: str) -> str:

@@ -37,10 +37,11 @@ class VariantsTopic(DraftTopic):
 
 def _variants_form(scene: Scene) -> Form:
     items, buttons = _stored(scene), []
+    reworded = sum(bool(item.variant_of) for item in items)
     body: list[Block] = [
         Text(
             "A model that solves an item also solves it in other words, and one that memorised it may not. "
-            f"The plan has {count(sum(bool(item.variant_of) for item in items), 'reworded item')}."
+            f"The plan has {count(reworded, 'reworded item') if reworded else 'no reworded items yet'}."
         ),
         Note(
             "To write your own, add rows to the item file with the original's id under “variant_of”. "

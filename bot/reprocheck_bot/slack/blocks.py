@@ -16,6 +16,8 @@ _PIECE = 2900
 _LONGEST_QUOTE = 36_000
 """Characters. Even in a script that JSON spells with six bytes each, a form then stays under Slack's 250 kB."""
 _BAR_WIDTH = 20
+_LONGEST_SHOWN_LABEL = 30
+"""Slack takes 75 characters on a button, and shows about this many."""
 
 
 def plain(text: str, limit: int = 3000) -> Json:
@@ -31,6 +33,8 @@ def message(card: Card, check: int = 0) -> Json:
     blocks = [drawn for block in card.blocks for drawn in draw(block)]
     if card.ping and is_member_id(card.ping):
         blocks.insert(0, {"type": "context", "elements": [{"type": "mrkdwn", "text": f"<@{card.ping}>"}]})
+    if cut := [button.label for button in card.buttons if len(button.label) > _LONGEST_SHOWN_LABEL]:
+        blocks += draw(cards.Note(f"In full: {' · '.join(cut)}"))
     elements = [button_element(button, check, n) for n, button in enumerate(card.buttons)]
     if card.menu:
         options = [

@@ -6,19 +6,20 @@ from dataclasses import dataclass
 
 from slack_sdk.errors import SlackApiError
 
-from reprocheck.archive.wording import verdict_line
-from reprocheck.store.checks import Check
+from reprocheck.archive.wording import listed_line
+from reprocheck.store.checks import Check, Person
 from reprocheck.store.lifecycle import State
 from reprocheck.verdicts.assemble import title
 from reprocheck.words import day, shortened
 from reprocheck_bot.conversation.cards import Note, Text
 from reprocheck_bot.conversation.flow import Conversation
 from reprocheck_bot.conversation.library import set_cards
-from reprocheck_bot.conversation.summaries import MARKS
+from reprocheck_bot.conversation.summaries import marked_label
 from reprocheck_bot.slack.blocks import Json, draw, link, message, plain, rich, run, section
 from reprocheck_bot.slack.team import Team, Thread
 
-_MOST_OPEN, _MOST_FINISHED = 40, 20
+_MOST_TO_SCORE, _MOST_OPEN, _MOST_FINISHED = 5, 40, 20
+"""With the sets, these stay within Slack's 100 blocks."""
 _WELCOME = Text(
     "Has a vendor quoted you a score? Paste it to me in the Messages tab, mention me in a channel, "
     "or type /reprocheck and the claim. I will ask what the number rests on, and test it on your own items."
@@ -33,54 +34,64 @@ class _Row:
 
 
 async def publish_home(conversation: Conversation, team: Team, user: str) -> None:
-    mine = await asyncio.to_thread(conversation.space.checks.of_person, user)
-    mine = [check for check in mine if not check.draft.watch]
+    """A check that this person only scores is never named, since its name gives away the model."""
+    who = await team.colleague(user)
+    checks = await asyncio.to_thread(conversation.space.checks.of_person, user)
+    mine = [c for c in checks if user in (c.owner.id, *c.members) and not c.draft.watch]
     finished = [check for check in mine if check.state is State.PUBLISHED]
     unfinished = [check for check in mine if check.state not in (State.PUBLISHED, State.CANCELLED)]
-    blocks = [*draw(_WELCOME)]
-    for heading, checks, most in (
-        ("In progress", unfinished, _MOST_OPEN),
-        ("Published", finished, _MOST_FINISHED),
-    ):
-        if checks:
-            rows = await asyncio.to_thread(_rows, conversation, checks[:most])
-            blocks += [
-                {"type": "header", "text": plain(heading)},
-                *await asyncio.gather(*(_draw(r, team) for r in rows)),
-            ]
-        if len(checks) > most:
-            blocks += draw(Note(f"And {len(checks) - most} older."))
-    if not (finished or unfinished):
-        blocks += draw(Note("You have no checks yet."))
-    who = await team.colleague(user)
-    if cards := await asyncio.to_thread(lambda: list(set_cards(conversation.space, who))):
-        blocks += [
-            {"type": "header", "text": plain("Your sets")},
-            *(b for card in cards for b in message(card)["blocks"]),
-        ]
+    blocks = [
+        *draw(_WELCOME),
+        *_under("For you to score", await asyncio.to_thread(_to_score, conversation, checks, who)),
+        *_under("In progress", await _listed(conversation, team, unfinished, _MOST_OPEN)),
+        *_under("Published", await _listed(conversation, team, finished, _MOST_FINISHED)),
+        *([] if finished or unfinished else draw(Note("You have no checks of your own yet."))),
+        *_under("Your sets", await asyncio.to_thread(_sets, conversation, who)),
+    ]
     await team.client.views_publish(user_id=user, view={"type": "home", "blocks": blocks})
 
 
-def _rows(conversation: Conversation, checks: list[Check]) -> list[_Row]:
-    rows = []
-    for check in checks:
-        scene = conversation.scene(check.number)
-        status = conversation.waits_for(scene)
-        if not status and (record := conversation.space.records.latest(check.number)) and record.verdict:
-            status = f"{MARKS[record.verdict]} {record.verdict.label}. {shortened(verdict_line(record) or '', 200)}"
-        rows.append(
-            _Row(check, status or "", scene.page_url() if check.built and not check.confidential else None)
-        )
-    return rows
+def _under(heading: str, blocks: list[Json]) -> list[Json]:
+    return [{"type": "header", "text": plain(heading)}, *blocks] if blocks else []
+
+
+def _to_score(conversation: Conversation, checks: list[Check], who: Person) -> list[Json]:
+    calls = [
+        message(card, check.number)["blocks"]
+        for check in checks
+        if check.state is State.REVIEWING and who.id in check.panel.scorers
+        for card in conversation.cards(conversation.scene(check.number))
+        if card.to == who.id and card.buttons
+    ]
+    return [block for blocks in calls[:_MOST_TO_SCORE] for block in blocks]
+
+
+def _sets(conversation: Conversation, who: Person) -> list[Json]:
+    return [block for card in set_cards(conversation.space, who) for block in message(card)["blocks"]]
+
+
+async def _listed(conversation: Conversation, team: Team, checks: list[Check], most: int) -> list[Json]:
+    rows = await asyncio.to_thread(lambda: [_row(conversation, check) for check in checks[:most]])
+    older = draw(Note(f"And {len(checks) - most} older.")) if len(checks) > most else ()
+    return [*await asyncio.gather(*(_draw(row, team) for row in rows)), *older]
+
+
+def _row(conversation: Conversation, check: Check) -> _Row:
+    scene = conversation.scene(check.number)
+    status = conversation.waits_for(scene)
+    if not status and (record := conversation.space.records.latest(check.number)):
+        status = f"{marked_label(record)}. {shortened(listed_line(record), 200)}"
+    return _Row(check, status or "", scene.page_url() if check.built and not check.confidential else None)
 
 
 async def _draw(row: _Row, team: Team) -> Json:
-    runs = [run(title(row.check.claim), bold=True), run(f"  ·  {day(row.check.started_at)}\n{row.status}  ")]
-    if row.page:
-        runs.append(link("Read the page", row.page))
-    elif row.check.thread:
+    runs = [run(title(row.check.claim), bold=True), run(f"  ·  {day(row.check.started_at)}\n{row.status}")]
+    links = [link("Read the page", row.page)] if row.page else []
+    if row.check.thread:
         thread = Thread.parse(row.check.thread)
         with contextlib.suppress(SlackApiError):
             found = await team.client.chat_getPermalink(channel=thread.channel, message_ts=thread.ts or "")
-            runs.append(link("Go to the thread", found["permalink"]))
+            links.append(link("Go to the thread", found["permalink"]))
+    for position, each in enumerate(links):
+        runs += [run("  ·  " if position else "\n"), each]
     return rich(section(*runs))

@@ -17,11 +17,10 @@ from reprocheck_bot.conversation.summaries import NO_CLAIM
 from reprocheck_bot.jobs.timers import fire_due
 from reprocheck_bot.jobs.worker import Worker
 from reprocheck_bot.terminal.forms import work_through
-from reprocheck_bot.terminal.keyboard import Visitor, named_file
+from reprocheck_bot.terminal.keyboard import Visitor, named_file, pick
 from reprocheck_bot.terminal.progress import follow
 from reprocheck_bot.terminal.screen import draw, say
 
-_MORE = Button("More…", "")
 _OVER = (State.PUBLISHED, State.CANCELLED, State.INCOMPLETE, State.SCHEDULED, State.STOPPED)
 
 
@@ -57,7 +56,8 @@ class Chat:
             while True:
                 acted |= self._conversation.scene(number).check.state is State.RUNNING
                 fire_due(self._worker.space, number)
-                self._show(number)
+                if self._conversation.scene(number).check.state is State.RUNNING:
+                    self._show(number)
                 check = follow(self._worker, number, self._console)
                 cards = self._show(number)
                 if check.state in _OVER and acted:
@@ -101,8 +101,9 @@ class Chat:
         asking = next((card for card in reversed(cards) if card.buttons or card.menu), cards[-1])
         main = [*asking.buttons, *(() if asking.slot in ("claim", "plan") else asking.menu)]
         rest = list(dict.fromkeys(b for c in reversed(cards) for b in (*c.buttons, *c.menu) if b not in main))
-        choice = self._choose([*main, _MORE] if rest else main)
-        if choice is _MORE:
+        more = Button(asking.menu_label if asking.slot == "plan" else "More…", "")
+        choice = self._choose([*main, more] if rest else main)
+        if choice is more:
             choice = self._choose(rest)
         if isinstance(choice, str):
             # Claude may have settled the question while this was being typed.
@@ -120,7 +121,7 @@ class Chat:
     def _choose(self, buttons: list[Button]) -> Button | str:
         for number, button in enumerate(buttons, 1):
             say(self._console, f"  {number}. {button.label}", "cyan")
-        return self._visitor.choose(buttons)
+        return pick(self._visitor, buttons)
 
     def _tell(self, outcome: Outcome) -> None:
         if outcome.notice:

@@ -12,7 +12,7 @@ from reprocheck.workspace import Workspace
 from reprocheck_bot.conversation.answers import Answer, Outcome
 from reprocheck_bot.conversation.cards import Button, Field, Form
 from reprocheck_bot.conversation.flow import Conversation
-from reprocheck_bot.terminal.keyboard import Visitor, fill_form
+from reprocheck_bot.terminal.keyboard import Visitor, fill_form, pick
 from reprocheck_bot.terminal.screen import draw, say
 
 
@@ -45,14 +45,8 @@ def score_replies(space: Workspace, number: int, who: Person, console: Console, 
     """Then the descriptions of any critical failures, if those are all that the page still needs."""
     conversation = Conversation(space, trusted=True)
     with contextlib.suppress(EOFError):
-        work_through(
-            conversation,
-            number,
-            who,
-            conversation.form(number, Answer(who, "marking.next")),
-            console,
-            visitor,
-        )
+        form = conversation.form(number, Answer(who, "marking.next"))
+        work_through(conversation, number, who, form, console, visitor)
         scene = conversation.scene(number)
         if scene.evidence.criticals().keys() - scene.check.panel.descriptions.keys():
             form = conversation.form(number, Answer(who, "scoring.describe"))
@@ -77,9 +71,6 @@ def _press(console: Console, visitor: Visitor, who: Person, form: Form) -> Answe
     fields = {field.name: field.initial for field in form.fields}
     for field in form.fields[:1]:
         say(console, f"{field.label}: type it before the number.", "dim")
-    while isinstance(choice := visitor.choose(buttons), str):
-        if named := [button for button in buttons if button.label.casefold() == choice.casefold()]:
-            choice = named[0]
-            break
+    while isinstance(choice := pick(visitor, buttons), str):
         fields |= {field.name: choice[: field.max_length] for field in form.fields[:1]}
     return Answer(who, choice.action, choice.value, fields)

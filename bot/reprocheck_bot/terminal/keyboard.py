@@ -14,10 +14,11 @@ from rich.console import Console
 from reprocheck.documents import MAX_FILE_MEGABYTES, read_file
 from reprocheck.errors import BadInput
 from reprocheck_bot.conversation.answers import Upload
-from reprocheck_bot.conversation.cards import Button, Field, Form, Heading, Note
+from reprocheck_bot.conversation.cards import Button, Field, Form, Heading, Note, button_named
 from reprocheck_bot.terminal.screen import draw, say
 
 _PASTE_SECONDS = 0.1
+_LOCAL = "terminal:"
 _FILE_NAME = re.compile(r"(?i)(?!https?:)\S+\.(?:pdf|pptx|png|jpe?g|eml|md|txt)")
 
 
@@ -73,6 +74,12 @@ class Keyboard:
         return "".join(lines).rstrip("\r\n")
 
 
+def pick(visitor: Visitor, buttons: Sequence[Button]) -> Button | str:
+    """A button, by its number or its label, or else words."""
+    choice = visitor.choose(buttons)
+    return (button_named(buttons, choice) or choice) if isinstance(choice, str) else choice
+
+
 def named_file(text: str) -> Upload | None:
     """The file, if the text is a path and nothing else."""
     path = _path(text)
@@ -116,6 +123,7 @@ def _how(field: Field) -> str:
     ways = {
         "file": "Type its path.",
         "ticks": "Type the numbers, with commas between.",
+        "people": "Type their names, with commas between.",
         "date": "Type it like 2026-12-01.",
         "time": "Type it like 2026-12-01 18:30.",
     }
@@ -123,6 +131,8 @@ def _how(field: Field) -> str:
     initial = (
         "; ".join(labels.get(value, value) for value in field.initial.split(",")) if labels else field.initial
     )
+    if field.kind == "people":
+        initial = ", ".join(person.removeprefix(_LOCAL) for person in initial.split(","))
     if field.kind == "time" and initial:
         initial = f"{dt.datetime.fromisoformat(initial).astimezone():%Y-%m-%d %H:%M}"
     keep = f"Enter keeps “{initial}”{', and - clears it' if field.optional else ''}." if initial else ""
@@ -138,13 +148,24 @@ def _value(field: Field, text: str, files: list[Upload]) -> str:
     if len(text) > field.max_length and field.name != "text":
         raise BadInput(f"Keep it to {field.max_length:,} characters.")
     if field.kind == "file":
-        path = Path(text.strip("'\"")).expanduser()
+        path = _path(text) or Path(text)
         files.append(Upload(path.name, read_file(path, MAX_FILE_MEGABYTES)))
         return ""
-    if not field.options:
-        return text
-    values = {str(number): value for number, (value, _) in enumerate(field.options, 1)}
-    picks = [pick.strip() for pick in text.split(",")] if field.kind == "ticks" else [text]
-    if not set(picks) <= values.keys():
-        raise BadInput(f"Type a number from 1 to {len(values)}.")
-    return ",".join(values[pick] for pick in picks)
+    if field.kind == "people":
+        return ",".join(_person(name.strip(), field) for name in text.split(",") if name.strip())
+    return _options_meant(field, text) if field.options else text
+
+
+def _person(name: str, field: Field) -> str:
+    """As the commands know whoever runs them. Someone in Slack who was chosen before stays as they are."""
+    is_id = name.startswith(_LOCAL) or name in field.initial.split(",")
+    return name if is_id else _LOCAL + " ".join(name.casefold().split())
+
+
+def _options_meant(field: Field, text: str) -> str:
+    values = {label.casefold(): value for value, label in field.options}
+    values |= {str(number): value for number, (value, _) in enumerate(field.options, 1)}
+    choices = [each.strip().casefold() for each in (text.split(",") if field.kind == "ticks" else [text])]
+    if not set(choices) <= values.keys():
+        raise BadInput(f"Type a number from 1 to {len(field.options)}.")
+    return ",".join(values[each] for each in choices)

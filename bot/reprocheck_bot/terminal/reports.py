@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.table import Table
 
+from reprocheck.archive.wording import listed_label
 from reprocheck.claims.model import Claim
 from reprocheck.claims.register import Register
 from reprocheck.grading.describe import describe_criteria, describe_grading
@@ -83,7 +84,7 @@ def show_list(records: Sequence[Record]) -> None:
     table.add_column("Where it stands", no_wrap=True)
     table.add_column("Claim")
     for record in records:
-        stands = record.verdict.label if record.verdict else record.state.capitalize()
+        stands = listed_label(record) if record.verdict else record.state.capitalize()
         table.add_row(literal(record.id), literal(stands), literal(record.title))
     console.print(table)
 
@@ -105,7 +106,9 @@ def show_how_to_go_on(console: Console, check: "Check") -> None:
             console,
             "`reprocheck serve` starts it on time. So does `reprocheck resume`, once the time has come.",
         )
-    elif check.state not in ("published", "cancelled"):
+    elif check.state == "published":
+        say(console, f"\nTo record a decision, run it again or watch it, use `reprocheck chat {check.id}`.")
+    elif check.state != "cancelled":
         say(console, f"\nEverything so far is kept. Go on with `reprocheck chat {check.id}`.")
 
 

@@ -8,6 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from reprocheck.words import day
 from reprocheck_bot.conversation import cards
 from reprocheck_bot.conversation.cards import Block
 
@@ -48,12 +49,12 @@ def _drawn(block: Block) -> Iterator[RenderableType]:
             yield literal(text, "dim")
         case cards.Quote(text):
             yield Padding(literal(text, "italic"), (0, 0, 0, 4), expand=False)
-        case cards.Facts(rows):
+        case cards.Facts(rows) if rows:
             yield _columns((literal(f"{label}:", "bold"), literal(text)) for label, text in rows)
         case cards.Bullets(lines):
             yield _columns((Text("•"), literal(line)) for line in lines)
         case cards.When(lead, at):
-            yield literal(f"{lead} {at.astimezone():%d %B %Y at %H:%M %Z}")
+            yield literal(f"{lead} {day(at.astimezone())} at {at.astimezone():%H:%M %Z}")
 
 
 def _columns(rows: Iterable[tuple[Text, Text]]) -> Table:

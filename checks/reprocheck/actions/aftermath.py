@@ -65,8 +65,10 @@ def _with_nothing_private(space: Workspace, number: int, *texts: str | None) -> 
     check = space.checks.get(number)
     if not (texts[0] or "").strip():
         raise BadInput("Say why, in a sentence or two.")
-    evidence = evidence_of(space, check) if check.plan and not space.is_erased(check) else None
-    private = [*(i.input for i in evidence.items), *(a.reply.text for a in evidence.own)] if evidence else []
-    if any(repeats(text, private) for text in texts if text):
-        raise BadInput("That repeats an item or a reply, which stay private. Say it in general words.")
+    if check.plan and not space.is_erased(check):
+        evidence = evidence_of(space, check)
+        private = [text for item in evidence.items for text in (item.input, item.context)]
+        private += {attempt.reply.text for attempt in evidence.ledger.attempts}
+        if any(repeats(text, private) for text in texts if text):
+            raise BadInput("That repeats an item or a reply, which stay private. Say it in general words.")
     return check

@@ -3,6 +3,7 @@
 from rapidfuzz import fuzz, process
 from rapidfuzz.utils import default_process
 
+from reprocheck.archive.wording import listed_label
 from reprocheck.errors import BadInput
 from reprocheck.store.checks import Person
 from reprocheck.verdicts.record import Record
@@ -29,10 +30,7 @@ def find(space: Workspace, words: str, who: Person) -> list[Record]:
 def _has_all(record: Record, wanted: list[str]) -> bool:
     claim, decision = record.claim, record.decision
     texts = [record.id, claim.vendor, claim.model, claim.benchmark, record.task, record.owner]
-    texts += [
-        record.verdict.label if record.verdict else None,
-        *((decision.choice, decision.why) if decision else ()),
-    ]
+    texts += [listed_label(record), *((decision.choice, decision.why) if decision else ())]
     words = default_process(" ".join(filter(None, texts))).split()
     return all(
         any(word.startswith(each) for word in words)

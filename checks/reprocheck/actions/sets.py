@@ -58,8 +58,9 @@ def usable_sets(space: Workspace, who: Person) -> list[ItemSet]:
 
 
 def set_called(space: Workspace, name: str | int, who: Person) -> ItemSet:
+    """A number is a set's id, and never the name of a set called "2"."""
     for found in space.sets.all():
-        if name == found.id or str(name).casefold() == found.name.casefold():
+        if found.id == name if isinstance(name, int) else found.name.casefold() == name.casefold():
             if not may_use(space, found, who):
                 raise NotAllowed(f"That set belongs to {found.owner.name}.")
             return found
@@ -74,7 +75,12 @@ def add_item(space: Workspace, found: ItemSet, item: Item) -> ItemSet:
         items = () if found.latest.erased else space.sets.items(found.latest.id)
         if input_key(item) not in map(input_key, items):
             row = max((each.row for each in items), default=1) + 1
-            items = (*items, item.but(row=row, id=f"added-{found.latest.number + 1}-{row}"))
+            # One item that is no label would change how all the others are marked.
+            is_label = item.is_label or bool(item.answers and any(each.is_label for each in items))
+            items = (
+                *items,
+                item.but(row=row, id=f"added-{found.latest.number + 1}-{row}", is_label=is_label),
+            )
             if len(items) > MAX_ITEMS:
                 raise BadInput(f"A set holds at most {MAX_ITEMS:,} items. Start another.")
             if errors := lint_file(items).errors:
@@ -111,11 +117,15 @@ def refresh_advice(space: Workspace, found: ItemSet) -> str:
         shown.update(dict.fromkeys(map(input_key, space.sets.items(version)), times))
     items = sorted(space.sets.items(found.latest.id), key=lambda item: -shown[input_key(item)])
     part = items[: max(1, len(items) // _SHARE_TO_REFRESH)]
-    most = count(shown[input_key(part[0])], "time")
+    most, least = shown[input_key(items[0])], shown[input_key(items[-1])]
+    if most == least:
+        which = f"Any will do: each has been sent out {count(most, 'time')}."
+    else:
+        rows = f"{rows_named(item.row for item in part)} {'is' if len(part) == 1 else 'are'}"
+        which = f"{rows} the most exposed (sent out up to {count(most, 'time')})."
     return (
         f"It is time to refresh a part of your set “{found.name}”: each showing wears a private set out. "
-        f"Replace about {count(len(part), 'item')} with recent cases. {rows_named(item.row for item in part)} "
-        f"{'is' if len(part) == 1 else 'are'} the most exposed (sent out up to {most}). "
+        f"Replace about {count(len(part), 'item')} with recent cases. {which} "
         "Then upload it under the same name in your next check."
     )
 
@@ -130,11 +140,8 @@ def _showings(space: Workspace, check: Check) -> Iterator[tuple[dt.datetime, str
         if entry.event == "answer" and entry.detail.endswith(".draft"):
             yield entry.at, "Claude, to draft from"
         elif entry.event == "download" or (entry.event == "send" and check.draft.attended):
-            vendor = check.claim.vendor or "the vendor"
-            yield (
-                entry.at,
-                f"{vendor}: {'request sent' if entry.event == 'send' else f'pack taken by {entry.who.name}'}",
-            )
+            how = "request sent" if entry.event == "send" else f"pack taken by {entry.who.name}"
+            yield entry.at, f"{check.claim.vendor or 'the vendor'}: {how}"
         elif entry.event == "export":
             yield entry.at, f"a full export, by {entry.who.name}"
 

@@ -9,6 +9,7 @@ from reprocheck.actions.locking import lock, propose, refuse_errors
 from reprocheck.actions.recording import evidence_of
 from reprocheck.actions.remembering import ALARMS, POSSIBLE_DROP
 from reprocheck.errors import BadInput, ReprocheckError
+from reprocheck.grading.judging import is_open_ended
 from reprocheck.plans.model import Draft, Terms
 from reprocheck.store.checks import REPROCHECK, Check, Person
 from reprocheck.store.database import now
@@ -42,16 +43,9 @@ def start_watch(
     check = space.checks.get(number)
     proposal = propose(space, _same_again(space, check))
     refuse_errors(proposal)
-    plan = proposal.plan
-    if plan.by_vendor or (
-        evidence_of(space, check).readings.all and (not plan.judges or _has_critical_rubric(space, check))
-    ):
-        raise BadInput(
-            "A watch runs with nobody there, and this check needs the vendor or people. Use a rerun."
-        )
-    if check.draft.watch:
-        raise BadInput("That is one run of a watch. Change the watch from the check that it watches.")
-    if plan.max_spend is not None and max_spend is None:
+    if obstacle := why_not_watchable(space, check):
+        raise BadInput(obstacle)
+    if proposal.plan.max_spend is not None and max_spend is None:
         raise BadInput("Give the watch its own spending cap, for all of its runs together.")
     with space.checks.editing(number) as edit:
         terms = {
@@ -65,6 +59,18 @@ def start_watch(
         space.watches.save(edit.session, watch)
         edit.note("watch", who, every)
     return watch
+
+
+def why_not_watchable(space: Workspace, check: Check) -> str | None:
+    plan = check.plan
+    assert plan, "the check is not locked"
+    items = plan.criteria.applied(space.sets.items(check.draft.item_set))
+    needs_people = any(item.critical_rubric or (is_open_ended(item) and not plan.judges) for item in items)
+    if plan.by_vendor or needs_people:
+        return "A watch runs with nobody there, and this check needs the vendor or people. Use a rerun."
+    if check.draft.watch:
+        return "That is one run of a watch. Change the watch from the check that it watches."
+    return None
 
 
 def stop_watch(space: Workspace, number: int, who: Person) -> None:
@@ -137,12 +143,16 @@ def _after_run(space: Workspace, watch: Watch) -> dict[str, object]:
     run, record = space.checks.get(watch.runs[-1]), space.records.latest(watch.runs[-1])
     done = {"is_waiting": False, "is_confirming": False}
     if record is None or record.verdict == "incomplete":
-        why = run.stopped or (record.summary if record else "Some of its replies need a person to read them.")
+        unread = f"Some of its replies need a person to read them, with `reprocheck chat {run.id}`."
+        why = run.stopped or (record.summary if record else unread)
         return {**done, "news": (*watch.news, f"The watch's run {run.id} has no verdict. {why}")}
     codes = {finding.code for finding in record.findings}
     told = (watch.last_alarm or "").split("\n")
     fresh = [kind for kind in _kinds(record) if kind not in told]
-    news = [f"⚠️ {record.title} has changed. {record.watch.alarm}"] if fresh and record.watch else []
+    model = record.claim.model or "The model"
+    news = (
+        [f"⚠️ {model} has changed since we checked it. {record.watch.alarm}"] if fresh and record.watch else []
+    )
     # A drop that was confirmed before is still the same drop.
     kept = ["regression"] if POSSIBLE_DROP in codes and "regression" in told else []
     return {
@@ -183,10 +193,6 @@ def _run_again(
         draft, who, origin=origin, thread=earlier.thread if in_thread else None, like=earlier
     )
     return lock(space, check.number, who, seen="") if check.state is State.DRAFT else check
-
-
-def _has_critical_rubric(space: Workspace, check: Check) -> bool:
-    return any(item.critical_rubric for item in evidence_of(space, check).items)
 
 
 def _after(moment: dt.datetime, every: str) -> dt.datetime:

@@ -1,8 +1,10 @@
 """Other models to run on the same items, at our setting."""
 
+from reprocheck.errors import BadInput
 from reprocheck.plans.model import RIVALS, Draft
-from reprocheck_bot.conversation.answers import Answer, BadField, Outcome
-from reprocheck_bot.conversation.cards import Field, Form, Text
+from reprocheck.words import listed
+from reprocheck_bot.conversation.answers import TYPED, Answer, BadField
+from reprocheck_bot.conversation.cards import Button, Card, Field, Form, Text
 from reprocheck_bot.conversation.questions.models import (
     model_options,
     model_values,
@@ -10,13 +12,30 @@ from reprocheck_bot.conversation.questions.models import (
     ticked_models,
 )
 from reprocheck_bot.conversation.scene import Scene
-from reprocheck_bot.conversation.topics import DraftTopic, change_draft
+from reprocheck_bot.conversation.topics import USE_THE_BUTTONS, Question
 
 _TITLE = "Compare models"
 
 
-class CompareTopic(DraftTopic):
+class CompareTopic(Question):
+    """Reached from the plan. It is asked only when a chosen model has since been disconnected."""
+
     key = "compare"
+    wants = "you to say which models to compare with"
+    change = Button("Compare with other models", "compare.choose", opens=True)
+
+    def applies(self, scene: Scene) -> bool:
+        return scene.draft.ask is None or bool(scene.draft.compare)
+
+    def is_open(self, scene: Scene) -> bool:
+        return scene.is_draft and bool(_gone(scene))
+
+    def ask(self, scene: Scene) -> Card:
+        text = Text(f"We cannot compare with {listed(_gone(scene))}: no such model is connected any more.")
+        return Card(self.key, (text,), (Button("Go on without", "compare.drop", style="primary"),))
+
+    def settled(self, scene: Scene) -> str | None:
+        return None
 
     def form(self, scene: Scene, asked: Answer) -> Form:
         others = other_models(scene)
@@ -25,17 +44,24 @@ class CompareTopic(DraftTopic):
                 "No other model is connected. Ask an administrator to add the one that you use today."
             )
             return Form(_TITLE, "compare.choose", body=(text,), submit=None)
-        hint = "Such as the one that we use today. Each gets the same items, at our setting."
+        hint = f"Up to {len(RIVALS)}, such as the one that we use today. This never changes the verdict."
+        lead = Text(
+            "Each gets the same items, at our setting. The page shows them side by side, with their cost."
+        )
         chosen, options = model_values(scene.draft.compare), model_options(others)
         field = Field("models", "Also run", "ticks", chosen, options, hint, optional=True)
-        return Form(_TITLE, "compare.choose", body=(field,))
+        return Form(_TITLE, "compare.choose", body=(lead, field))
 
-    def take(self, scene: Scene, answer: Answer) -> Outcome:
-        return change_draft(scene, answer, _chosen)
+    def apply(self, scene: Scene, answer: Answer) -> Draft:
+        if answer.verb == TYPED:
+            raise BadInput(USE_THE_BUTTONS)
+        if answer.verb == "drop":
+            return scene.draft.but(compare=[name for name in scene.draft.compare if name not in _gone(scene)])
+        names = list(ticked_models(scene, answer.several("models")))
+        if len(names) > len(RIVALS):
+            raise BadField("models", f"Pick at most {len(RIVALS)}.")
+        return scene.draft.but(compare=names)
 
 
-def _chosen(scene: Scene, answer: Answer) -> Draft:
-    names = list(ticked_models(scene, answer.several("models")))
-    if len(names) > len(RIVALS):
-        raise BadField("models", f"Pick at most {len(RIVALS)}.")
-    return scene.draft.but(compare=names)
+def _gone(scene: Scene) -> list[str]:
+    return [name for name in scene.draft.compare if name not in scene.space.config.endpoints]

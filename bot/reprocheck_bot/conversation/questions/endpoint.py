@@ -74,9 +74,9 @@ class EndpointQuestion(Question):
 
     def form(self, scene: Scene, asked: Answer) -> Form:
         options = (*_choices(scene), (_NOT_LISTED, "My model isn't listed"))
-        return Form(
-            "The model", "endpoint.change", body=(Field("endpoint", "Model to test", "choice", "", options),)
-        )
+        chosen = model_value(scene.draft.endpoint) if scene.draft.endpoint else ""
+        field = Field("endpoint", "Model to test", "choice", chosen, options)
+        return Form("The model", "endpoint.change", body=(field,))
 
     def apply(self, scene: Scene, answer: Answer) -> Draft:
         endpoints, value = scene.space.config.endpoints, answer.text("endpoint") or answer.value
@@ -94,8 +94,13 @@ class EndpointQuestion(Question):
                 endpoint=None, ask=None, wanted_model=WantedModel(name=name, listed=tuple(endpoints))
             )
         elif names := [name for name in endpoints if model_value(name) == value]:
+            others = [name for name in scene.draft.compare if name != names[0]]
             new = scene.draft.but(
-                endpoint=names[0], ask=None, wanted_model=None, settings=current_settings(scene)
+                endpoint=names[0],
+                compare=others,
+                ask=None,
+                wanted_model=None,
+                settings=current_settings(scene),
             )
         else:
             raise Conflict(OUT_OF_DATE)

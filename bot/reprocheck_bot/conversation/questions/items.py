@@ -4,6 +4,7 @@ from reprocheck.actions.sets import MAX_NAME, describe_version, keep, set_called
 from reprocheck.documents import MAX_FILE_MEGABYTES
 from reprocheck.errors import BadInput, Conflict
 from reprocheck.grading.lint import lint_file
+from reprocheck.items.columns import role_of
 from reprocheck.items.errors import AmbiguousColumn
 from reprocheck.items.read import read_items, read_pasted
 from reprocheck.items.template import template_csv
@@ -15,7 +16,7 @@ from reprocheck_bot.conversation.questions.task import PUBLISH_UNTESTED
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.topics import KEEP_ITEMS_PRIVATE, OUT_OF_DATE, Question
 
-_MOST_SETS = 6
+_MOST_SETS, _MOST_COLUMNS = 6, 20
 _PASTED = "(pasted)"
 
 
@@ -29,13 +30,7 @@ class ItemsQuestion(Question):
 
     def ask(self, scene: Scene) -> Card:
         if column := scene.draft.open_column:
-            holds = "what the model is asked" if column.role == "input" else "the right answer"
-            choices = (
-                Button(shortened(name, 40), "items.column", f"{column.file}-{column.role}-{n}")
-                for n, name in enumerate(column.candidates[:20])
-            )
-            another = Button("Use another file", "items.add", opens=True)
-            return Card("items:column", (Heading(f"Which column holds {holds}?"),), (*choices, another))
+            return _column_card(scene, column)
         own = usable_sets(scene.space, scene.check.owner)[:_MOST_SETS]
         return Card(
             self.key,
@@ -60,6 +55,8 @@ class ItemsQuestion(Question):
         return f"{count(len(scene.items), 'item')} received, and kept private{f' as {kept}' if kept else ''}."
 
     def form(self, scene: Scene, asked: Answer) -> Form:
+        if asked.verb == "column":
+            return _column_form(scene)
         return Form(
             "Our items",
             "items.add",
@@ -105,7 +102,7 @@ class ItemsQuestion(Question):
         if answer.public:
             raise BadInput(KEEP_ITEMS_PRIVATE)
         if answer.verb == "column":
-            return self._choose_column(scene, answer.value)
+            return _with_column(scene, answer.text("column") or answer.value)
         text = answer.fields.get("text", "")
         if len(answer.files) > 1 or (answer.files and text.strip() and answer.verb != TYPED):
             raise BadField("text", "Give one file or pasted items, not several at once.")
@@ -117,14 +114,44 @@ class ItemsQuestion(Question):
             raise BadInput("Send the items as a file, or paste them with one item a line: question | answer")
         return _with_items(scene, Upload(_PASTED, text.encode(errors="replace")), {}, answer.text("name"))
 
-    def _choose_column(self, scene: Scene, value: str) -> Draft:
-        column, (which, _, number) = scene.draft.open_column, value.rpartition("-")
-        if column is None:
-            return scene.draft
-        if which != f"{column.file}-{column.role}":
-            raise Conflict(OUT_OF_DATE)
-        chosen = {**column.chosen, f"{column.role}_column": column.candidates[int(number)]}
-        return _with_items(scene, Upload(*scene.space.files.get(column.file)), chosen, column.name)
+
+def _column_question(column: OpenColumn) -> str:
+    return (
+        f"Which column holds {'what the model is asked' if column.role == 'input' else 'the right answer'}?"
+    )
+
+
+def _column_options(column: OpenColumn) -> tuple[tuple[str, str], ...]:
+    names = enumerate(column.candidates[:_MOST_COLUMNS])
+    return tuple((f"{column.file}-{column.role}-{n}", shortened(name, 40)) for n, name in names)
+
+
+def _column_card(scene: Scene, column: OpenColumn) -> Card:
+    """A heading that we do not know may be the first item of a file with none, so it stays out of a thread."""
+    if scene.check.thread is None or all(map(role_of, column.candidates)):
+        choices = [Button(name, "items.column", value) for value, name in _column_options(column)]
+    else:
+        choices = [Button("Pick the column", "items.column", opens=True, style="primary")]
+    another = Button("Use another file", "items.add", opens=True)
+    return Card("items:column", (Heading(_column_question(column)),), (*choices, another))
+
+
+def _column_form(scene: Scene) -> Form:
+    if (column := scene.draft.open_column) is None:
+        raise Conflict(OUT_OF_DATE)
+    hint = "If this is your first item, put the headings “input” and “expected” above it, and send the file again."
+    field = Field("column", _column_question(column), "choice", options=_column_options(column), hint=hint)
+    return Form("Pick the column", "items.column", body=(field,))
+
+
+def _with_column(scene: Scene, value: str) -> Draft:
+    column, (which, _, number) = scene.draft.open_column, value.rpartition("-")
+    if column is None:
+        return scene.draft
+    if which != f"{column.file}-{column.role}":
+        raise Conflict(OUT_OF_DATE)
+    chosen = {**column.chosen, f"{column.role}_column": column.candidates[int(number)]}
+    return _with_items(scene, Upload(*scene.space.files.get(column.file)), chosen, column.name)
 
 
 def _with_items(scene: Scene, upload: Upload, chosen: dict[str, str], name: str | None) -> Draft:

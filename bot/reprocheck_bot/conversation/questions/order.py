@@ -1,6 +1,7 @@
 """The questions, in the order in which they are asked."""
 
 from reprocheck.claims.model import Part
+from reprocheck_bot.conversation.questions.compare import CompareTopic
 from reprocheck_bot.conversation.questions.criteria import CriteriaQuestion
 from reprocheck_bot.conversation.questions.endpoint import EndpointQuestion
 from reprocheck_bot.conversation.questions.graders import GradersQuestion
@@ -23,6 +24,7 @@ QUESTIONS: tuple[Question, ...] = (
     EndpointQuestion(),
     GradersQuestion(),
     TermsQuestion(),
+    CompareTopic(),
 )
 
 

@@ -18,7 +18,10 @@ from reprocheck_bot.conversation.vendor_answer import take_vendors_answer
 
 GAP_WORDS = {Status.UNDISCLOSED: "The vendor doesn't say", Status.NOT_LOOKED_UP: "I don't know"}
 
-_FILLERS = {"yes", "yep", "ok", "okay", "thanks", "thank you", "hi", "hello", "help", "hmm", "wait"}
+_FILLERS = {
+    *("yes", "yep", "ok", "okay", "thanks", "thank you", "hi", "hello", "help", "hmm", "wait"),
+    *("cancel", "stop", "quit", "exit", "back", "next", "skip"),
+}
 _PUTS_OFF = re.compile(
     r"\b(?:later|tomorrow|tbd|tbc|one (?:sec|moment)|hold on|hang on|get back|not sure|no idea|lunch"
     r"|(?:[iw]e?['’]ll|will|let me|going to|need to) (?:ask|check|look|find|see))\b"

@@ -1,13 +1,11 @@
 """What the model would do for us."""
 
-from collections.abc import Iterator
-
-from reprocheck.claims.model import Claim
 from reprocheck.errors import BadInput
 from reprocheck.plans.model import MAX_TASK, Draft, Task
 from reprocheck.words import shortened
 from reprocheck_bot.conversation.answers import TYPED, Answer, BadField
 from reprocheck_bot.conversation.cards import Button, Card, Field, Form, Heading, Note, Text
+from reprocheck_bot.conversation.origin import missing_origin, with_origin
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.topics import KEEP_ITEMS_PRIVATE, Question
 
@@ -51,7 +49,7 @@ class TaskQuestion(Question):
         return f"Our task: {describe_task(scene.draft.task)}" if scene.draft.task else None
 
     def form(self, scene: Scene, asked: Answer) -> Form:
-        task = scene.draft.task
+        task, missing = scene.draft.task, missing_origin(scene.claim)
         return Form(
             "Our task",
             "task.describe",
@@ -79,7 +77,8 @@ class TaskQuestion(Question):
                     _OVERSIGHT,
                     _WHY_OVERSIGHT,
                 ),
-                *_about_the_claim(scene.claim),
+                *([Heading("For whoever reads this in a year")] if missing else []),
+                *missing,
             ),
         )
 
@@ -93,15 +92,8 @@ class TaskQuestion(Question):
             raise BadField("text", f"Describe the task in 1 to {MAX_TASK:,} characters.")
         if answer.verb != TYPED:
             alone = answer.text("oversight") == "alone"
-            given = {
-                "vendor": answer.text("vendor"),
-                "source": answer.text("source"),
-                "date": answer.date("date"),
-            }
-            draft = draft.but(
-                claim=draft.claim.but(**{name: value for name, value in given.items() if value})
-            )
-            return draft.but(task=Task(text=text, languages=answer.text("languages"), acts_on_output=alone))
+            task = Task(text=text, languages=answer.text("languages"), acts_on_output=alone)
+            return with_origin(draft, answer).but(task=task)
         # Rows of items, most likely, and the task is published.
         if "\n" in text or " | " in text or "\t" in text:
             raise BadInput(
@@ -116,24 +108,6 @@ class TaskQuestion(Question):
         raise BadInput(
             f"Our task is already “{shortened(draft.task.text, 100)}”. You can change it from the plan."
         )
-
-
-def _about_the_claim(claim: Claim) -> Iterator[Heading | Field]:
-    """Asked here so that it costs no further click."""
-    fields = (
-        Field("vendor", "Vendor", optional=True, max_length=200),
-        Field(
-            "source",
-            "Where is the claim from?",
-            hint="Such as: sales deck, slide 4",
-            optional=True,
-            max_length=200,
-        ),
-        Field("date", "Date of the claim", "date", optional=True),
-    )
-    if missing := [field for field in fields if getattr(claim, field.name) is None]:
-        yield Heading("For whoever reads this in a year")
-        yield from missing
 
 
 def describe_task(task: Task) -> str:

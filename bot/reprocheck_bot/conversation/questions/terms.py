@@ -2,10 +2,11 @@
 
 from reprocheck.plans.compose import why_pass_mark_is_needed
 from reprocheck.plans.model import MAX_REPEATS, Draft, Terms, repeats_for
-from reprocheck.words import count, figure
+from reprocheck.words import figure
 from reprocheck_bot.conversation.answers import TYPED, Answer, BadField, shown
 from reprocheck_bot.conversation.cards import Button, Card, Field, Form, Heading, Note, Text
 from reprocheck_bot.conversation.scene import Scene
+from reprocheck_bot.conversation.summaries import times
 from reprocheck_bot.conversation.topics import Question
 
 _USUAL_MARKS = ("70", "80", "90")
@@ -21,7 +22,7 @@ class TermsQuestion(Question):
         return terms is None or (terms.pass_mark is None and _needed(scene) is not None)
 
     def ask(self, scene: Scene) -> Card:
-        needed = _needed(scene)
+        needed, repeats = _needed(scene), repeats_for(scene.draft, scene.items)
         claimed = () if needed else (Button(f"Use the claimed {scene.claim.headline}", "terms.mark"),)
         return Card(
             self.key,
@@ -31,9 +32,7 @@ class TermsQuestion(Question):
                     needed
                     or "With your own pass mark, the verdict says whether it is good enough for the job."
                 ),
-                Note(
-                    f"Each item is asked {count(repeats_for(scene.draft, scene.items), 'time')}, since answers vary."
-                ),
+                Note(f"Each item is asked {times(repeats)}{', since answers vary' if repeats > 1 else ''}."),
             ),
             (
                 *(Button(f"{mark}%", "terms.mark", mark) for mark in _USUAL_MARKS),
@@ -45,7 +44,7 @@ class TermsQuestion(Question):
     def settled(self, scene: Scene) -> str | None:
         terms = _current(scene)
         mark = f"{figure(terms.pass_mark)}%" if terms.pass_mark else f"the claimed {scene.claim.headline}"
-        return f"Pass mark: {mark}, with {count(repeats_for(scene.draft, scene.items), 'repeat')}."
+        return f"Pass mark: {mark}. Each item is asked {times(repeats_for(scene.draft, scene.items))}."
 
     def form(self, scene: Scene, asked: Answer) -> Form:
         terms, needed = _current(scene), _needed(scene)

@@ -8,7 +8,8 @@ from reprocheck.plans.model import USUAL_WAIT, Ask, Draft
 from reprocheck.store.database import now
 from reprocheck.words import count
 from reprocheck_bot.conversation.answers import Answer, BadField, Outcome
-from reprocheck_bot.conversation.cards import Block, Bullets, Button, Field, Form, Heading, Text
+from reprocheck_bot.conversation.cards import Block, Bullets, Button, Field, Form, Heading, Note, Text
+from reprocheck_bot.conversation.origin import VENDOR_FIELD, with_origin
 from reprocheck_bot.conversation.questions.settings import current_settings
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.topics import DraftTopic, change_draft
@@ -41,6 +42,7 @@ class AskTopic(DraftTopic):
                 "They get our items and our setting, with its instructions, and send back the model's raw "
                 "replies. We do the marking. Nothing goes until you lock the plan."
             ),
+            *([Note("The comparison with other models will be dropped.")] if scene.draft.compare else []),
             Field(
                 "contact",
                 "Their contact",
@@ -48,6 +50,7 @@ class AskTopic(DraftTopic):
                 hint="An e-mail address, or a name.",
                 max_length=200,
             ),
+            *([] if scene.claim.vendor else [VENDOR_FIELD]),
             Field("via", "How should it go?", "choice", ask.via, tuple(ways.items())),
             *([channel] if "channel" in ways else []),
             Field(
@@ -119,7 +122,8 @@ def _asked(scene: Scene, answer: Answer) -> Draft:
         message=answer.text("message") or "",
         share_key=bool(answer.text("share_key")),
     )
-    return scene.draft.but(ask=ask, endpoint=None, wanted_model=None, settings=current_settings(scene))
+    draft = with_origin(scene.draft, answer)
+    return draft.but(ask=ask, endpoint=None, wanted_model=None, compare=(), settings=current_settings(scene))
 
 
 def _ways(scene: Scene) -> dict[str, str]:

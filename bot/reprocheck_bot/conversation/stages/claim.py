@@ -9,6 +9,7 @@ from reprocheck.actions.publishing import publish_untested
 from reprocheck.desk.model import DeskCheck
 from reprocheck.errors import Conflict
 from reprocheck.store.lifecycle import State
+from reprocheck.verdicts.assemble import title
 from reprocheck.words import day, shortened
 from reprocheck_bot.conversation.answers import Answer, Outcome
 from reprocheck_bot.conversation.cards import (
@@ -40,6 +41,11 @@ class ClaimStage(Topic):
         quote = Quote(shortened(scene.claim.text.strip(), 700))
         if scene.draft.picked is None and scene.draft.candidates:
             yield Card(self.key, (quote,), menu=(ADD_PEOPLE, CANCEL_DRAFT) if scene.is_draft else ())
+            return
+        if scene.draft.rerun_of and scene.check.thread:
+            # The thread has the claim already, further up.
+            text = Text(f"Running it again, to compare: {title(scene.claim)}.")
+            yield Card(self.key, (text,), menu=(ADD_PEOPLE,))
             return
         desk = _desk(scene)
         blocks = (quote, *desk_blocks(scene.claim, scene.space.register, desk), *_earlier(scene, desk))

@@ -11,6 +11,7 @@ from reprocheck.values import sha256
 from reprocheck.words import shortened
 from reprocheck_bot.conversation.answers import Answer, Outcome, shown
 from reprocheck_bot.conversation.cards import Field, Form, Heading, Note
+from reprocheck_bot.conversation.origin import missing_origin, with_origin
 from reprocheck_bot.conversation.questions.parts import answer_so_far, with_words
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.second_reading import read_later
@@ -36,7 +37,9 @@ class Correction(Topic):
     key = "correction"
 
     def form(self, scene: Scene, asked: Answer) -> Form:
-        if asked.verb == "reading":
+        if asked.verb == "origin" and scene.claim.vendor is None:
+            return Form("Whose claim is it?", asked.action, body=missing_origin(scene.claim))
+        if asked.verb in ("reading", "origin"):
             return _reading_form(scene.claim)
         if asked.verb == "vendor":
             return VENDOR_FORM
@@ -47,6 +50,8 @@ class Correction(Topic):
     def take(self, scene: Scene, answer: Answer) -> Outcome:
         if answer.verb == "vendor":
             return take_vendors_answer(scene, answer)
+        if answer.verb == "origin":
+            return change_draft(scene, answer, lambda now, _: with_origin(now.draft, answer))
         changes = {"reading": _corrected, "parts": _reanswered, "paste": _repasted}
         outcome = change_draft(scene, answer, changes[answer.verb])
         read_later(scene.space, scene.check.number)

@@ -3,16 +3,16 @@
 from reprocheck.actions.scoring import overrule, publish_now
 from reprocheck.errors import BadInput, Conflict
 from reprocheck.grading.describe import describe_criteria
-from reprocheck.plans.model import Arm
 from reprocheck.store.lifecycle import State
 from reprocheck.words import listed
 from reprocheck_bot.conversation.answers import Answer, BadField, Outcome
 from reprocheck_bot.conversation.cards import Bullets, Button, Field, Form, Note, facts
 from reprocheck_bot.conversation.scene import Scene
-from reprocheck_bot.conversation.stages.marking import as_mark, the_case
+from reprocheck_bot.conversation.stages.marking import as_mark, the_case, whose_reply
 from reprocheck_bot.conversation.topics import Topic
 
 LOOK_OVER = Button("Look over the replies", "look.open", opens=True)
+_HOW = "Then press the right grade, below. “Finish” publishes your changes as a dated revision."
 
 
 class LookOver(Topic):
@@ -52,11 +52,9 @@ def _reply(scene: Scene, position: int) -> Form:
     by_code = {True: "Pass", False: "Fail", None: "No grade"}[attempt.grade.passed]
     changed = scene.evidence.ledger.overrulings().get(attempt.key)
     is_hit = attempt.grade.critical and scene.evidence.marks[attempt.slot].critical
-    where = "our" if attempt.slot.arm is Arm.DEPLOYMENT else "the vendor's"
+    where = whose_reply(scene, attempt.slot.arm)
     body = (
-        Note(
-            f"Reply {position + 1} of {len(attempts)}: row {item.row}, at {where} setting. Only you can see it."
-        ),
+        Note(f"Reply {position + 1} of {len(attempts)}: row {item.row}, {where}. Only you can see it."),
         *the_case(item, attempt.reply.text),
         Bullets(tuple(describe_criteria(item))),
         facts(
@@ -64,7 +62,8 @@ def _reply(scene: Scene, position: int) -> Form:
             ("Critical phrase", listed(f"“{p}”" for p in attempt.grade.critical) if is_hit else None),
             ("Overruled", f"{changed.mark}, by {changed.who}: {changed.note}" if changed else None),
         ),
-        Field("reason", "To overrule it, say why", optional=True, max_length=500),
+        # In a one-line box, Enter would close the form and lose the reason.
+        Field("reason", "To overrule it, say why", "text", hint=_HOW, optional=True, max_length=500),
     )
     buttons = (
         Button("Next", "look.next", attempt.key, style="primary"),

@@ -8,10 +8,10 @@ from reprocheck.actions import scoring
 from reprocheck.errors import Conflict
 from reprocheck.grading.judging import Mark
 from reprocheck.items.model import Item
+from reprocheck.plans.model import RIVALS, Arm
 from reprocheck.runs.readings import Reading, Readings
 from reprocheck.store.checks import Person
 from reprocheck.store.lifecycle import Event, State, can
-from reprocheck.words import shortened
 from reprocheck_bot.conversation.answers import Answer, BadField, Outcome
 from reprocheck_bot.conversation.cards import (
     Block,
@@ -43,8 +43,7 @@ class Marking(Topic):
         if check.plan is None or check.state is State.SCHEDULED or not check.panel.scorers:
             return
         posted = scene.space.posts.of(check.number)
-        # Not the check's id, which names the model.
-        about = f"{check.owner.name}'s check on “{shortened(check.plan.task.text, 100)}”"
+        about = scene.blind_name
         for person in check.panel.scorers:
             slots = [slot for slot in posted if slot.startswith(f"marking:{person}:")]
             waiting = check.state is State.REVIEWING and work_for(scene.evidence.readings, Person(person, ""))
@@ -104,6 +103,12 @@ def the_case(item: Item, reply: str) -> Iterator[Block]:
         yield from (Heading("Background to it"), Quote(item.context))
     yield from (Heading("The reply"), Quote(reply))
     yield facts(("It passes if it", item.rubric), ("It is critical if it", item.critical_rubric))
+
+
+def whose_reply(scene: Scene, arm: Arm) -> str:
+    if arm in RIVALS and scene.check.plan:
+        return f"from {scene.check.plan.route_of(arm).model}, which we compare with"
+    return "at our setting" if arm is Arm.DEPLOYMENT else "at the vendor's setting"
 
 
 def _slot(scene: Scene, person: str, posted: list[str]) -> str:

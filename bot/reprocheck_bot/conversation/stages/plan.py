@@ -25,8 +25,10 @@ from reprocheck_bot.conversation.cards import (
     Note,
     Quote,
     Text,
+    When,
     facts,
 )
+from reprocheck_bot.conversation.origin import NAME_THE_VENDOR
 from reprocheck_bot.conversation.probes import PROBE_CHOICES, describe_probes
 from reprocheck_bot.conversation.questions.order import QUESTIONS, open_question
 from reprocheck_bot.conversation.questions.settings import setting_facts
@@ -34,14 +36,14 @@ from reprocheck_bot.conversation.questions.task import describe_task
 from reprocheck_bot.conversation.questions.vendor import VENDOR_RUNS_IT, describe_ask
 from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.stages.sign_off import ASK_FOR_SIGN_OFF, sign_off_status
-from reprocheck_bot.conversation.summaries import describe_cost
+from reprocheck_bot.conversation.summaries import describe_cost, times
 from reprocheck_bot.conversation.topics import Topic
 
 _SAMPLE = Button("See one item as sent", "plan.sample", opens=True)
 _SETTINGS = Button("The settings", "settings.edit", opens=True)
 _REQUEST = Button("The request to the vendor", "ask.edit", opens=True)
-_COMPARE = Button("Compare with other models", "compare.choose", opens=True)
 _MOST_WARNINGS = 10
+_NO_VENDOR = "The vendor is not named, so this check will be missing from its page in the archive."
 
 
 class PlanStage(Topic):
@@ -82,35 +84,50 @@ class PlanStage(Topic):
 
 def _proposed(scene: Scene) -> Card:
     proposal, plan = scene.proposal, scene.proposal.plan
-    blocks: list[Block] = [
-        Heading("The plan"),
-        _outline(scene, proposal.plan),
-        facts(
-            ("Cost", None if plan.by_vendor and not plan.judges else describe_cost(proposal)),
-            ("Scoring", scoring_effort(plan, scene.items)),
-            ("Sign-off", sign_off_status(scene)),
-            ("What it can show", proposal.can_show),
-        ),
-    ]
-    for title, lines in (("⛔ To mend first", proposal.errors), ("⚠️ Worth a look", proposal.warnings)):
-        if lines:
-            blocks += [
-                Heading(title),
-                Bullets(tuple(shortened(line, 400) for line in lines[:_MOST_WARNINGS])),
-            ]
-    blocks.append(Note("Once it is locked, nothing in it can change. That is what makes the result fair."))
-    seen = proposal.plan.lock[:16]
-    locks = [
-        Button("Lock and send" if plan.by_vendor else "Lock and run now", "plan.now", seen, style="primary")
-    ]
-    if not plan.by_vendor:
-        locks.append(Button("Lock and run later", "plan.later", seen, opens=True))
-    changes = [question.change for question in QUESTIONS if question.change and question.applies(scene)]
-    changes += [_SETTINGS, *([_REQUEST] if plan.by_vendor else [VENDOR_RUNS_IT, _COMPARE])]
-    changes += [*PROBE_CHOICES, ASK_FOR_SIGN_OFF]
-    return Card(
-        "plan", tuple(blocks), (*(() if proposal.errors else locks), _SAMPLE), tuple(changes), "Change…"
+    seen = plan.lock[:16]
+    if proposal.errors:
+        locks = []
+    elif plan.by_vendor:
+        locks = [Button("Lock and send", "plan.now", seen, style="primary")]
+    else:
+        locks = [
+            Button("Lock and run now", "plan.now", seen, style="primary"),
+            Button("Lock and run later", "plan.later", seen, opens=True),
+        ]
+    buttons = (*locks, _SAMPLE, *([] if scene.claim.vendor else [NAME_THE_VENDOR]))
+    changes = (
+        *(question.change for question in QUESTIONS if question.change and question.applies(scene)),
+        _SETTINGS,
+        _REQUEST if plan.by_vendor else VENDOR_RUNS_IT,
+        *PROBE_CHOICES,
+        ASK_FOR_SIGN_OFF,
     )
+    return Card("plan", tuple(_before_the_lock(scene)), buttons, changes, "Change…")
+
+
+def _before_the_lock(scene: Scene) -> Iterator[Block]:
+    proposal, plan, ask = scene.proposal, scene.proposal.plan, scene.draft.ask
+    yield Heading("The plan")
+    yield _outline(scene, plan)
+    yield facts(
+        ("Cost", None if plan.by_vendor and not plan.judges else describe_cost(proposal)),
+        ("Scoring", scoring_effort(plan, scene.items)),
+        ("Sign-off", sign_off_status(scene)),
+        ("What it can show", proposal.can_show),
+    )
+    if ask and ask.send_at:
+        yield When("The request is sent", ask.send_at)
+    if ask and ask.deadline:
+        yield When("The vendor's deadline is", ask.deadline)
+    warnings = (*proposal.warnings[:_MOST_WARNINGS], *([] if scene.claim.vendor else [_NO_VENDOR]))
+    for title, lines in (
+        ("⛔ To mend first", proposal.errors[:_MOST_WARNINGS]),
+        ("⚠️ Worth a look", warnings),
+    ):
+        if lines:
+            yield Heading(title)
+            yield Bullets(tuple(shortened(line, 400) for line in lines))
+    yield Note("Once it is locked, nothing in it can change. That is what makes the result fair.")
 
 
 def _outline(scene: Scene, plan: Plan) -> Facts:
@@ -120,7 +137,7 @@ def _outline(scene: Scene, plan: Plan) -> Facts:
         target += f" of items passing all {count(plan.repeats, 'try', 'tries')}"
     return facts(
         ("Our task", describe_task(plan.task)),
-        ("Items", f"{len(originals(scene.items)):,}, each asked {count(plan.repeats, 'time')}"),
+        ("Items", f"{len(originals(scene.items)):,}, each asked {times(plan.repeats)}"),
         ("Calls", f"{plan.calls(items):,}{' in all' if len(plan.arms) > 1 else ''}"),
         ("Marking", describe_grading(originals(scene.items))),
         *setting_facts(plan.settings).rows,

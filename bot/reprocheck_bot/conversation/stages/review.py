@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from reprocheck.actions.publishing import rule
 from reprocheck.errors import Conflict
-from reprocheck.plans.model import Arm
 from reprocheck.runs.ledger import Attempt
 from reprocheck.store.lifecycle import State
 from reprocheck.values import canonical, sha256
@@ -12,6 +11,7 @@ from reprocheck.words import count, listed
 from reprocheck_bot.conversation.answers import Answer, BadField, Outcome
 from reprocheck_bot.conversation.cards import Button, Card, Field, Form, Heading, Note, Quote, Text
 from reprocheck_bot.conversation.scene import Scene
+from reprocheck_bot.conversation.stages.marking import whose_reply
 from reprocheck_bot.conversation.topics import Topic
 
 _RULINGS = (("upheld", "Yes, it is a critical failure"), ("overruled", "No, the phrase is harmless here"))
@@ -44,9 +44,9 @@ class ReviewStage(Topic):
             raise Conflict("Every reply has been read.")
         name, hits = next(iter(unread.items()))
         item = next(item for item in scene.items if item.id == hits[0].slot.item)
-        where = "our" if any(hit.slot.arm is Arm.DEPLOYMENT for hit in hits) else "the vendor's"
+        where = whose_reply(scene, hits[0].slot.arm)
         body = (
-            Note(f"{len(unread)} left. This is row {item.row}, at {where} setting. Only you can see it."),
+            Note(f"{len(unread)} left. This is row {item.row}, {where}. Only you can see it."),
             Heading("The item"),
             Quote(item.input),
             Heading("The reply"),

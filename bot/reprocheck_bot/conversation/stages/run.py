@@ -56,20 +56,23 @@ class RunStage(Topic):
             authorise(space, answer.who)
             resume(space, check, answer.who)
         elif answer.verb == "again":
-            origin = f"again:{check.number}"
-            if earlier := space.checks.from_origin(origin):
-                return Outcome(notice=f"That is already under way, as {earlier.id}.", started=earlier.number)
-            draft = check.draft.but(
-                rerun_of=None,
-                watch=None,
-                attended=True,
-                item_set=None if space.is_erased(check) else check.draft.item_set,
-            )
-            again = space.checks.create(draft, answer.who, origin=origin, thread=check.thread, like=check)
-            return Outcome(started=again.number)
+            return _again(scene, answer)
         else:
             raise Conflict(OUT_OF_DATE)
         return Outcome()
+
+
+def _again(scene: Scene, answer: Answer) -> Outcome:
+    """One copy at a time: a second click finds the first, until that one has ended."""
+    space, check, origin = scene.space, scene.check, f"again:{scene.check.number}"
+    while earlier := space.checks.from_origin(origin):
+        if earlier.state is not State.CANCELLED and not earlier.revision:
+            return Outcome(notice=f"That is already under way, as {earlier.id}.", started=earlier.number)
+        origin = f"again:{check.number}:{earlier.number}"
+    item_set = None if space.is_erased(check) else check.draft.item_set
+    draft = check.draft.but(rerun_of=None, watch=None, attended=True, item_set=item_set)
+    again = space.checks.create(draft, answer.who, origin=origin, thread=check.thread, like=check)
+    return Outcome(started=again.number)
 
 
 def resume_button(scene: Scene) -> Button:

@@ -119,6 +119,8 @@ def _progress(scene: Scene) -> Card:
     lonely = len(check.panel.scorers) < 2 and not check.panel.alone
     if lonely:
         notes.append("a second scorer is needed")
+    if check.thread is None:
+        notes.append(f"others join with `reprocheck score {check.id} --as NAME`")
     buttons = (SCORE, *([_SCORERS, _ALONE] if lonely else []), *publish)
     menu = (*([] if lonely else [_SCORERS, *([] if check.panel.alone else [_ALONE])]), _CANCEL)
     blocks = (Heading("People are scoring the replies"), Bar(done, done + unread), Note(" · ".join(notes)))

@@ -35,15 +35,15 @@ class SignOffTopic(DraftTopic):
                 leftover=True,
             )
         else:
-            text = Text(
-                f"{owner.name} asks you to sign off the criteria for {scene.check.id}, before anything is run."
-            )
+            text = Text(f"Please sign off the criteria for {scene.blind_name}, before anything is run.")
             yield Card(
                 slot, (text,), (Button("Read the criteria", "sign_off.read", opens=True),), to=sign_off.asked
             )
         if sign_off.objection and sign_off.of == version:
             yield Card(
-                f"{slot}:objection", (Text(f"The criteria need changes. {sign_off.objection}"),), to=owner.id
+                f"{slot}:objection",
+                (Text(f"The criteria need changes, in {scene.check.id}. {sign_off.objection}"),),
+                to=owner.id,
             )
 
     def admits(self, scene: Scene, answer: Answer) -> bool:
@@ -56,14 +56,10 @@ class SignOffTopic(DraftTopic):
             )
             return Form("Ask for a sign-off", "sign_off.ask", body=(field,), submit="Ask")
         shared, own = scene.draft.criteria, scene.space.sets.items(scene.draft.item_set)
-        lines = (
-            shortened(f"Row {i.row}: {shortened(i.input, 200)} → {' '.join(_own(i))}", 600)
-            for i in own[:_MOST_SHOWN]
-        )
         body = (
-            facts(("Every reply must", shared.rubric), ("It is critical if it", shared.critical_rubric)),
+            facts(("A reply passes if it", shared.rubric), ("It is critical if it", shared.critical_rubric)),
             Heading("The items" if len(own) <= _MOST_SHOWN else f"The first {_MOST_SHOWN} items"),
-            Bullets(tuple(lines)),
+            Bullets(tuple(map(_row, own[:_MOST_SHOWN]))),
             Field("decision", "Are these the right criteria?", "choice", options=_DECISIONS),
             Field("objection", "If not, what should change?", "text", optional=True, max_length=1000),
         )
@@ -82,8 +78,9 @@ def sign_off_status(scene: Scene) -> str | None:
     return f"given by {sign_off.by}." if sign_off.by else "refused. I have sent you the reason."
 
 
-def _own(item: Item) -> list[str]:
-    return ["the criteria above"] if lacks_criteria(item) else describe_criteria(item)
+def _row(item: Item) -> str:
+    own = "" if lacks_criteria(item) else f" → {' '.join(describe_criteria(item))}"
+    return shortened(f"Row {item.row}: {shortened(item.input, 200)}{own}", 600)
 
 
 def _is_asked(scene: Scene, who: Person) -> bool:

@@ -1,5 +1,6 @@
 """A request that is out with the vendor."""
 
+import datetime as dt
 from collections.abc import Iterator
 from functools import partial
 
@@ -31,6 +32,7 @@ from reprocheck_bot.conversation.scene import Scene
 from reprocheck_bot.conversation.topics import OUT_OF_DATE, Topic
 from reprocheck_bot.letters import Letter, link_was_revoked, reminder_letter, request_letter
 
+_MORE_TIME = dt.timedelta(days=7)
 _BRING_IN = Button("Bring in their results", "vendor.bring", opens=True)
 _EXTEND = Button("Extend the deadline", "vendor.extend", opens=True)
 _WITNESS = Button("One of us watched the run", "vendor.witness", opens=True)
@@ -69,26 +71,29 @@ class VendorStage(Topic):
 
     def form(self, scene: Scene, asked: Answer) -> Form:
         demand = vendors.demand_of(scene.check)
-        fields = {
-            "bring": Field(
-                "file",
-                "The file that they sent",
-                "file",
-                hint=f"As it came: zipped or not, up to {MAX_FILE_MEGABYTES} MB.",
-            ),
-            "extend": Field("deadline", "New deadline", "time", demand.deadline.isoformat()),
-            "declined": Field("reason", "Their reason", "text", hint="It goes on the page.", optional=True),
-            "witness": Field(
-                "witness", "Who watched the run?", initial=demand.witness or "", optional=True, max_length=100
-            ),
-        }
-        titles = {
-            "bring": "Their results",
-            "extend": "More time",
-            "declined": "They declined",
-            "witness": "A witness",
-        }
-        return Form(titles[asked.verb], asked.action, body=(fields[asked.verb],))
+        match asked.verb:
+            case "bring":
+                hint = (
+                    f"As it came: zipped or not, up to {MAX_FILE_MEGABYTES} MB. Bring in several one by one."
+                )
+                field = Field("file", "The file that they sent", "file", hint=hint)
+                return Form("Their results", asked.action, body=(field,), submit="Bring in")
+            case "extend":
+                field = Field("deadline", "New deadline", "time", (demand.deadline + _MORE_TIME).isoformat())
+                return Form("More time", asked.action, body=(When("The deadline is", demand.deadline), field))
+            case "declined":
+                lead = Text(
+                    "This ends the wait, and publishes that they declined. Results that come later revise the page."
+                )
+                field = Field("reason", "Their reason", "text", hint="It goes on the page.", optional=True)
+                return Form("They declined", asked.action, body=(lead, field), submit="Publish")
+            case "witness":
+                name, hint = demand.witness or "", "The name goes on the page."
+                field = Field(
+                    "witness", "Who watched the run?", initial=name, hint=hint, optional=True, max_length=100
+                )
+                return Form("A witness", asked.action, body=(field,))
+        raise Conflict(OUT_OF_DATE)
 
     def take(self, scene: Scene, answer: Answer) -> Outcome:
         space, number, who = scene.space, scene.check.number, answer.who
@@ -104,7 +109,7 @@ class VendorStage(Topic):
                 except BadInput as error:
                     raise BadField("deadline", str(error)) from None
                 return Outcome(
-                    notice="Extended. Their page shows the new deadline, and they get a fresh reminder."
+                    notice="Extended. I have sent them nothing, so please tell them the new deadline."
                 )
             case "declined":
                 vendors.refuse(space, number, answer.text("reason") or "", who)
@@ -164,6 +169,8 @@ def _letters(scene: Scene, ask: Ask, demand: Demand) -> Iterator[Card]:
     elif ask.via == "file" or demand.mail_problem:
         letter = request_letter(space, check)
         blocks = (Heading(f"Please forward this to {ask.contact or 'the vendor'}"), *_drawn(letter, Quote))
+        if not (letter.link or check.thread):
+            blocks += (Note(f"“{_PACK.label}” saves the ZIP file."),)
         yield Card(
             "vendor:request", blocks, attachment=None if letter.link else _pack(scene), to=check.owner.id
         )

@@ -1,20 +1,23 @@
 """The verdict, with the link and the page as a file."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
+from reprocheck.actions.watching import why_not_watchable
+from reprocheck.grading.judging import is_open_ended
 from reprocheck.store.lifecycle import State
 from reprocheck.verdicts.record import Record
 from reprocheck_bot.conversation.cards import (
     Attachment,
     Block,
+    Button,
     Card,
     Link,
     Note,
-    facts,
 )
 from reprocheck_bot.conversation.scene import Scene
-from reprocheck_bot.conversation.stages.aftermath import CORRECT, DECIDE, confidential_button, decision_facts
+from reprocheck_bot.conversation.stages.aftermath import CORRECT, DECIDE, confidential_button
 from reprocheck_bot.conversation.stages.look_over import LOOK_OVER
 from reprocheck_bot.conversation.stages.run import AGAIN, resume_button
 from reprocheck_bot.conversation.stages.watch import RERUN, WATCH
@@ -27,26 +30,42 @@ class VerdictStage(Topic):
 
     def cards(self, scene: Scene) -> Iterator[Card]:
         check = scene.check
-        for frozen in scene.space.records.revisions(check.number) if check.revision else ():
-            record, slot = frozen.record, f"verdict:{frozen.record.revision}"
-            if record.revision < check.revision:
-                yield Card(slot, (Note(f"Since revised. It said: {record.summary}"),), leftover=True)
-                continue
-            more = (RERUN, WATCH, AGAIN, LOOK_OVER) if check.plan else (AGAIN,)
-            yield Card(
-                slot,
-                (*_afterwards(record), *verdict_blocks(record), _link(scene)),
-                buttons=(resume_button(scene) if check.state is State.INCOMPLETE else DECIDE,),
-                menu=(*more, CORRECT, confidential_button(scene)),
-                attachment=Attachment(f"{check.id}.html", record.title, partial(_page, record)),
-                ping=check.owner.id,
+        if not check.revision:
+            return
+        *earlier, record = (frozen.record for frozen in scene.space.records.revisions(check.number))
+        for old in earlier:
+            is_same = (old.verdict, old.summary) == (record.verdict, record.summary)
+            text = (
+                "The verdict is below, with what was added since."
+                if is_same
+                else f"Since revised. It said: {old.summary}"
             )
+            yield Card(f"verdict:{old.revision}", (Note(text),), leftover=True)
+        first = [resume_button(scene)] if check.state is State.INCOMPLETE else []
+        yield Card(
+            f"verdict:{record.revision}",
+            (*verdict_blocks(record), _link(scene)),
+            buttons=(*first, DECIDE),
+            menu=(*_further_tests(scene, record), CORRECT, confidential_button(scene)),
+            attachment=Attachment(f"{check.id}.html", record.title, partial(_page, record)),
+            ping=check.owner.id,
+        )
 
 
-def _afterwards(record: Record) -> Iterator[Block]:
-    yield facts(*(("Withdrawn" if c.withdraws else "Correction", c.text) for c in record.corrections[-3:]))
-    if record.decision:
-        yield decision_facts(record.decision)
+def _further_tests(scene: Scene, record: Record) -> Iterator[Button]:
+    """Only those that this check allows."""
+    if scene.check.plan is None:
+        yield replace(AGAIN, label="Test it on our items")
+    elif scene.space.is_erased(scene.check):
+        yield AGAIN
+    else:
+        yield RERUN
+        if not why_not_watchable(scene.space, scene.check):
+            yield WATCH
+        yield AGAIN
+        ours = record.results.deployment
+        if ours and ours.graded and not all(map(is_open_ended, scene.items)):
+            yield LOOK_OVER
 
 
 def _link(scene: Scene) -> Block:

@@ -1,0 +1,36 @@
+"""Whose claim it is, and from where and when. A paste seldom says, and it is never guessed."""
+
+from reprocheck.claims.model import Claim
+from reprocheck.plans.model import Draft
+from reprocheck_bot.conversation.answers import Answer
+from reprocheck_bot.conversation.cards import Button, Field
+
+NAME_THE_VENDOR = Button("Name the vendor", "correction.origin", opens=True)
+VENDOR_FIELD = Field(
+    "vendor",
+    "Vendor",
+    hint="The company that makes the claim. The archive keeps a page on each.",
+    optional=True,
+    max_length=200,
+)
+_FIELDS = (
+    VENDOR_FIELD,
+    Field(
+        "source",
+        "Where is the claim from?",
+        hint="Such as: sales deck, slide 4",
+        optional=True,
+        max_length=200,
+    ),
+    Field("date", "Date of the claim", "date", optional=True),
+)
+
+
+def missing_origin(claim: Claim) -> tuple[Field, ...]:
+    """To go in a form that is open anyway, so that they cost no further click."""
+    return tuple(field for field in _FIELDS if getattr(claim, field.name) is None)
+
+
+def with_origin(draft: Draft, answer: Answer) -> Draft:
+    given = {"vendor": answer.text("vendor"), "source": answer.text("source"), "date": answer.date("date")}
+    return draft.but(claim=draft.claim.but(**{name: value for name, value in given.items() if value}))
