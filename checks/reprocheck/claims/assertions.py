@@ -2,19 +2,20 @@
 
 import re
 
+from reprocheck.claims.numbers import whole
+
 _NEGATED = re.compile(
     r"(?i)\b(?:no|not|without|never|ohne|sans|sin|senza|sem|n't use|rather than|instead of) (?:an? |any )?$"
 )
 _BUSINESS = re.compile(
-    r"(?i)\b(?:process(?:es)?|handles?|serves?|trained|includ\w+ up|free|pilot|trial|of your|(?:a"
-    r"|per) (?:day|month|year)"
-    r"|integrat(?:es?|ion)|works with|compatible|plugs?|(?:ships|comes) with)\b|[$€£]"
+    r"(?i)\b(?:process(?:es)?|handles?|serves?|trained|includ\w+ up|free|pilot|trial|of your"
+    r"|(?:a|per) (?:day|month|year)|integrat(?:es?|ion)|works with|compatible|plugs?|(?:ships|comes) with)\b"
+    r"|[$€£]"
 )
 _DOUBT = re.compile(
-    r"(?i)\b(?:whether|(?:don't|do not) know|not sure|unsure|unclear|no idea|(?:did|does|would|wo)"
-    r"(?:n't| not) say"
-    r"|not comparable|if you|send (?:me|us)|we'll run|can't tell|not stated|you asked|recommend "
-    r"(?:a |using|setting))\b"
+    r"(?i)\b(?:whether|(?:don't|do not) know|not sure|unsure|unclear|no idea"
+    r"|(?:did|does|would|wo)(?:n't| not) say|not comparable|if you|send (?:me|us)|we'll run|can't tell"
+    r"|not stated|you asked|recommend (?:a |using|setting))\b"
 )
 _HEDGE = re.compile(
     r"(?i)\b(?:others|(?:other|rival|competitor)(?: \w+)? (?:models|scores|figures|results)"
@@ -49,5 +50,14 @@ def of_the_test(text: str) -> str:
     )
 
 
+def rule(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.I)
+
+
 def affirmed(rule: re.Pattern[str], text: str) -> list[re.Match[str]]:
     return [m for m in rule.finditer(text) if not _NEGATED.search(text, max(m.start() - 20, 0), m.start())]
+
+
+def counted(rules: list[re.Pattern[str]], text: str) -> set[int]:
+    """The number that each rule captures, wherever it is affirmed."""
+    return {whole(match[1]) for each in rules for match in affirmed(each, text)}

@@ -25,6 +25,7 @@ _PLACED = re.compile(
     rf"|benchmark) ){{0,3}}{_NAME}"
     rf"|(?:^\W{{0,3}}|[,;|] )(?i:benchmark|eval|evaluation|dataset|test set|test) ?: +{_NAME}"
     rf"|(?<![\w-]){_NAME}(?= (?:benchmark|leaderboard|test set|dataset|eval)\b)"
+    r"|(?<![\w-])([A-Z][a-z]{1,20}[A-Z][a-z]{2,20})(?= (?:test|set|suite|evaluation)\b)"
     rf"|(?:^|\. )On (?:(?:the|our) )?{_NAME}",
     re.M,
 )

@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 
+from reprocheck.claims.merged_cells import unmerged
 from reprocheck.claims.numbers import percentages_in_digits
 from reprocheck.claims.vocabulary import FAMILY
 
@@ -68,6 +69,7 @@ def clean(text: str) -> str:
     text = re.sub(r"<sup>(\d{1,2})</sup>", lambda m: m[1].translate(_RAISED), text)
     text = re.sub(r"&#?\w{1,8};", lambda m: html.unescape(m[0]), text)
     text = re.sub(r"[^\x00-\x7f]", lambda m: _plain(m[0]), text)
+    text = unmerged(text) if re.search(r"(?i)(?:col|row)span", text) else text
     for pattern, replacement in _STEPS:
         text = pattern.sub(replacement, text)
     return percentages_in_digits(text)

@@ -8,7 +8,8 @@ from reprocheck.claims.vocabulary import is_common
 _IDEAS = {
     "TOOL": r"tool[- ](?:use|call(?:s|ing)?)|tools?|toolkits?|function[- ]calling|calculators?"
     r"|interpreter|shell|bash"
-    r"|(?:code|python) (?:execution|sandbox|repl|environment)|sandbox|the terminal"
+    r"|(?:code|python) (?:execution|sandbox|repl|environment)|sandbox|(?:the|a) terminal"
+    r"|(?:write and )?(?:run(?:s|ning)?|execut\w+) (?:any |its own )?(?:python )?code|google (?:things|it)"
     r"|look \w+ up online|file editor|browser|browsing"
     r"|(?:web|online|live|google) (?:search|access)|search engine|internet(?: access)?|the (?:live |open )?web"
     r"|\w*werkzeug\w*|hilfsmittel\w*|taschenrechner|(?:web|internet)(?:suche|zugang|zugriff)|code-?ausführung"
@@ -16,29 +17,35 @@ _IDEAS = {
     r"|herramientas?|calculadora|(?:navegación|búsqueda|pesquisa|busca) (?:en la |na )?web|intérprete"
     r"|strumenti|calcolatrice|ricerca (?:sul )?web|ferramentas?|hulpmiddelen|rekenmachine|verktyg|værktøjer"
     r"|narzędzi\w*",
-    "EXAMPLE": r"examples?|exemplars?|demonstrations?|demos|\w*beispiel\w*|exemples?|ejemplos?|esempi\w?"
+    "EXAMPLE": r"(?:sample|example|solved) (?:questions?|problems?)|musterlösung\w*"
+    r"|examples?|exemplars?|demonstrations?|demos|\w*beispiel\w*|exemples?|ejemplos?|esempi\w?"
     r"|exemplos?|voorbeeld\w*|exempel|eksempler|przykład\w*",
     "TRY": r"attempts?|tr(?:y|ies)|guess(?:es)?|go(?:es)?(?= (?:at|per|each))|chances?|rollouts?|submissions?"
     r"|\w*versuch\w*|anl[aä]uf\w*|durchg[aä]ng\w*|essais?|tentati\w+|intentos?|poging(?:en)?|försök|forsøg"
     r"|prób\w*|podejści\w+",
-    "ANSWER": r"samples?|solutions?|answers?|responses?|repl(?:y|ies)|candidates?|generations?|completions?"
-    r"|outputs?|patch(?:es)?|drafts?|antwort(?:en)?|lösung(?:en)?|stichproben|réponses?|générations?|échantillons"
+    "ANSWER": r"samples?|predictions?|solutions?|answers?|responses?|repl(?:y|ies)|candidates?|generations?"
+    r"|completions?|outputs?|patch(?:es)?|drafts?|antwort(?:en)?|lösung(?:en)?|stichproben"
+    r"|réponses?|générations?|échantillons"
     r"|respuestas?|muestras?|soluciones|rispost[ae]|campioni|respostas?|amostras?|antwoord(?:en)?|svar|odpowiedzi",
     "ITEM": r"questions?|qs|problems?|tasks?|items?|issues?|cases?|prompts|instances?|puzzles?|exercises?"
     r"|utterances|clips|queries|scenarios|conversations|\w*fragen?|\w*aufgaben?|\w*fällen?|problèmes?|tâches?"
     r"|exercices?|preguntas?|problemas?|tareas?|casos?|ejercicios?|domand[ae]|problem[ai]|quesit[io]|compiti"
     r"|vra(?:ag|gen)|taken|opgaven?|perguntas?|quest(?:ão|ões)|tarefas?|frågor|uppgifter|spørgsmål|pyta[nń]\w*"
     r"|zada[nń]\w*",
-    "VOTE": r"majorit\w+|most (?:common|frequent)|self[- ]consistency|consensus|mehrheit\w*|häufigste\w?"
+    "VOTE": r"majorit\w+|plurality|vot(?:e|ing)(?= (?:among|over|across|between|sur) )"
+    r"|most (?:common|frequent)|self[- ]consistency|consensus|mehrheit\w*|häufigste\w?"
     r"|la plus fréquente|más (?:frecuente|votada|común)|mayor(?:ía|itari\w+)|maggioranza|più frequente|maioria"
     r"|mais frequente|meerderheid\w*|większości\w*",
     "EACH": r"per|apiece|(?:(?:for|at|to|on) )?(?:each|every)|pro|je|für jede\w?|par|pour chaque|por|cada|ogni"
     r"|ciascun\w?|voor elke|na każde",
-    "NO": r"no|not|none|without|never|off(?!-)|disabled|forbidden|banned|\w+n't|cannot|ohne|kein\w*|nicht|deaktiviert"
+    "NO": r"no|not|none|neither|without|never|off(?!-)|disabled|forbidden|banned|\w+n't|cannot"
+    r"|ohne|kein\w*|nicht|deaktiviert"
     r"|sans|aucune?|pas|désactivée?s?|sin|ningun[ao]?|desactivad\w+|senza|nessun[ao]?|sem|nenhuma?|não"
     r"|zonder|geen|niet|utan|uden|inga|bez",
     "WITH": r"with|w/|using|use[ds]?|access|allowed|permitted|enabled|given|equipped|had|has|could|can|calls?"
-    r"|browse[sd]|searche[sd]|mit|zugriff|durfte|erlaubt|aktiviert|avec|accès|utilisant|activée?s?"
+    r"|may(?= (?:run|write|execute|use|call|search|browse|answer|try))|g[ia]ves?|connected to|aided by"
+    r"|by(?= running| executing)|browse[sd]|search(?:e[sd]|ing)"
+    r"|mit|zugriff|durfte|erlaubt|aktiviert|avec|accès|utilisant|activée?s?"
     r"|con|usando|utilizando|acceso|activad\w+|accesso|com|acesso|met|toegang|med|z",
     "FIRST": r"first|1st|erste[nr]?|premi(?:er|ère)|primer[ao]?|prim[ao]|primeir[ao]|eerste|första|pierwsz\w+",
     "1": r"a single|single|just one|(?:eine?[mnr]? )?einzige[nr]?|nur eine?[mnr]?|une? seule?|una? (?:sol[ao]|únic[ao])"

@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby, pairwise, zip_longest
+from itertools import groupby, pairwise
 
 from reprocheck.claims.layout import MARK
+from reprocheck.claims.model_names import find_models
 from reprocheck.claims.scores import NUMBER
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CELL = 150, 30, 120
@@ -13,9 +14,10 @@ CELL = re.compile(
     rf"| / .*| \w+@\d+| \d+-shot.*| (?:w/o?|with|without|no) .*)?{MARK}*"
 )
 _EXPORTED = re.compile(
-    r"(?=.*[^\W\d][^,;]{0,8}(?:;|(?<!\s\d)(?<!\s\d\d),))[^,;\t]{0,60}(?:[,;]" r"(?! )[^,;\t]{0,60}){1,30}"
+    r"(?=.*[^\W\d][^,;]{0,8}(?:;|(?<!\s\d)(?<!\s\d\d),))[^,;\t]{0,60}(?:[,;](?! )[^,;\t]{0,60}){1,30}"
 )
 _SCORED = re.compile(rf"(?:\d ?%|(?<![\w.-])\d\d[.,]\d\d?){MARK}*$")
+_NO_HEADING = re.compile(r"(?i)n/?a|tb[ad]|none|pending|not \w+|.*[$€£].*|[\d.]+ ?[kmb]")
 _RULE = re.compile(r"[-\s|:=+─┼]*")
 
 
@@ -29,34 +31,80 @@ class Table:
 def find_tables(text: str) -> list[Table]:
     """Runs of rows with a heading row. A plain list of names and values is left to be read as prose."""
     tables = []
-    lines = list(re.finditer(r"(?m)^.*$", text))
-    for is_row, group in groupby(
-        lines, lambda line: len(_cells(line[0])) > 1 or ("--" in line[0] and bool(_RULE.fullmatch(line[0])))
-    ):
+    for is_row, group in groupby(re.finditer(r"(?m)^.*$", text), lambda line: _is_row(line[0])):
         run = list(group)
-        rows = [_cells(line[0]) for line in run if not _RULE.fullmatch(line[0])][:_MAX_ROWS] if is_row else []
-        if len(rows) < 2 or any(CELL.fullmatch(cell) or _SCORED.search(cell) for cell in rows[0]):
-            continue
-        width = max(map(len, rows))
-        if len(rows[0]) == width - 1:
-            rows[0].insert(0, "")
-        if (
-            len(rows) > 2
-            and len(rows[1]) == width
-            and all(re.fullmatch(r"\D+", cell) for cell in rows[1][1:])
-            and width > 2
-        ):
-            rows[:2] = [[f"{a} ({b.strip('()')})" for a, b in zip_longest(rows[0], rows[1], fillvalue="")]]
-        for above, row in pairwise(rows[1:]):
-            row[0] = row[0] or above[0]  # A merged cell is pasted once.
-        fielded = width == 2 and any(
-            re.fullmatch(r"(?i)(?:benchmark|eval|score|accuracy):?", row[0]) for row in rows[1:]
-        )
-        if not fielded and any(CELL.fullmatch(cell) for row in rows[1:] for cell in row):
-            tables.append(
-                Table(run[0].start(), run[-1].end(), [row + [""] * (width - len(row)) for row in rows])
-            )
+        if is_row and (rows := _grid([line[0] for line in run])):
+            tables.append(Table(run[0].start(), run[-1].end(), rows))
     return tables
+
+
+def _is_row(line: str) -> bool:
+    return len(_cells(line)) > 1 or ("--" in line and bool(_RULE.fullmatch(line)))
+
+
+def _grid(lines: list[str]) -> list[list[str]]:
+    """Rows of equal width under one row of headings. Empty if these lines are no table of scores."""
+    rows = [_cells(line) for line in lines if not _RULE.fullmatch(line)][:_MAX_ROWS]
+    if len(rows) < 2 or _has_scores(rows[0]):
+        return []
+    width = max(map(len, rows))
+    head, *body = rows
+    if len(body) > 1 and width > 2 and _is_second_heading(body[0], width):
+        head = _joined(head, _with_corner(body.pop(0), width))
+    head = _with_corner(head, width)
+    for above, row in pairwise(body):
+        # A merged cell is pasted once.
+        row[0] = row[0] or above[0]
+    fielded = width == 2 and any(re.fullmatch(r"(?i)(?:benchmark|eval|score|accuracy):?", r[0]) for r in body)
+    if fielded or not any(CELL.fullmatch(cell) for row in body for cell in row):
+        return []
+    return [row + [""] * (width - len(row)) for row in (head, *body)]
+
+
+def _has_scores(row: list[str]) -> bool:
+    return any(CELL.fullmatch(cell) or _SCORED.search(cell) for cell in row)
+
+
+def _is_second_heading(row: list[str], width: int) -> bool:
+    """Not a row of scores, prices or sizes, nor one that names a section or whose scores are missing."""
+    worded = [cell for cell in row[1:] if re.search(r"[^\W\d]", cell) and not _NO_HEADING.fullmatch(cell)]
+    return len(row) >= width - 1 and len(worded) > 1 and not _has_scores(row)
+
+
+def _with_corner(headings: list[str], width: int) -> list[str]:
+    """Copying often drops the empty cell at the top left."""
+    return ["", *headings] if len(headings) == width - 1 else headings
+
+
+def _joined(upper: list[str], lower: list[str]) -> list[str]:
+    """Two rows of headings as one. An upper heading also covers the empty cells to its right."""
+    if all(upper):
+        upper = _with_corner(upper, len(lower))
+        if len(upper) < len(lower):
+            upper = _spread(upper, lower)
+    headings = []
+    group = ""
+    for column, below in enumerate(lower):
+        above = upper[column] if column < len(upper) else ""
+        group = above or (group if below and column > 1 else "")
+        first, second = (below, group) if _is_model(below) and not _is_model(group) else (group, below)
+        headings.append(
+            f"{first} ({second.strip('()')})" if first and second not in ("", first) else first or second
+        )
+    return headings
+
+
+def _spread(upper: list[str], lower: list[str]) -> list[str]:
+    """Where the empty cells were lost, a group starts each time that the first lower heading comes again."""
+    starts = [column for column, heading in enumerate(lower) if column and heading == lower[1]]
+    if len(upper) - len(starts) not in (0, 1):
+        return []
+    groups = dict(zip(starts, upper[-len(starts) :], strict=True))
+    return [groups.get(column, "") for column in range(len(lower))]
+
+
+def _is_model(heading: str) -> bool:
+    return any(model.weight > 2 for model in find_models(heading, []))
 
 
 def _cells(line: str) -> list[str]:

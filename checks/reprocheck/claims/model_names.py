@@ -51,12 +51,13 @@ _OWN_BEFORE = re.compile(
 )
 _OWN_AFTER = re.compile(
     r",? (?:\(?ours\b|\((?:that's )?us\b|\(new\)|our (?:new|latest|flagship)|(?:is )?(?:out|here"
-    r"|live)\b(?! of))",
+    r"|live)\b(?! of)|(?:beats|outperforms|surpasses) (?:them|both|all)\b)",
     re.I,
 )
+_CONTRASTED = re.compile(r"\b(?:While|Where|Whereas) [^,\n]*\d ?%[^,\n]{0,40}, $")
 _RIVAL_BEFORE = re.compile(
-    rf"\b(?:{VERSUS}|{RIVAL}|over|replac\w+|(?:built|based|tuned|distilled) (?:on|from)|(?:judged"
-    rf"|graded|marked) by"
+    rf"\b(?:{VERSUS}|{RIVAL}|over|match(?:es|ing)"
+    r"|replac\w+|(?:built|based|tuned|distilled) (?:on|from)|(?:judged|graded|marked) by"
     r"|(?:we|you)'re (?:on|using)|successor (?:to|of))(?:'s)?(?: [\d.,]+ ?%? (?:for|from|by|pour"
     r"|für|bei|de))?(?: (?:the|our|its|model|best|version|flagship|both|\w+'s)){0,3},? $",
     re.I,
@@ -93,28 +94,35 @@ def find_models(text: str, benchmarks: list[Mention]) -> list[Model]:
     models = []
     position = 0
     while first := _FIRST.search(text, position):
-        start, position = first.start(), _name_end(text, first)
-        name = text[start:position]
-        if is_common(name) or _NOT_A_MODEL.match(name) or text[position : position + 1] == "@":
-            continue
-        before = text[max(start - 50, 0) : start]
-        sure = bool(_FAMILY.search(name) or re.search(r"\d", name))
-        compound = bool(re.search(r".[A-Z]|[- ](?:mini|nano|pro|flash|turbo|large|small)$", name))
-        own = bool(
-            _OWN_AFTER.match(text, position)
-            or ((sure or compound or re.search(r"[:=|\t] *$", before)) and _OWN_BEFORE.search(before))
-        )
-        subject = bool(_SUBJECT.match(text, position))
-        proper = compound and not name.isupper() and not _PERSON.search(before)
-        opens = not before.strip() or re.search(r"[\n.:!] ?$", before)
-        subject = subject or bool(proper and opens and _VERB.match(text, position))
-        beside = "□" in text[max(start - 80, 0) : position + 80]
-        named = proper and (beside or _LABEL.match(text, position) or before.endswith(" for "))
-        weight = 3 * sure + 2 * subject + bool(named) + own
-        rival = bool(_RIVAL_BEFORE.search(before) or _RIVAL_AFTER.match(text, position))
-        if weight or (rival and compound):
-            models.append(Model(start, position, name, weight, own and not rival, rival))
+        position = _name_end(text, first)
+        if model := _weighed(text, first.start(), position):
+            models.append(model)
     return models
+
+
+def _weighed(text: str, start: int, end: int) -> Model | None:
+    """None where nothing shows that this name is a model's."""
+    name, before = text[start:end], text[max(start - 50, 0) : start]
+    if is_common(name) or _NOT_A_MODEL.match(name) or text[end : end + 1] == "@":
+        return None
+    famous = bool(_FAMILY.search(name))
+    sure = famous or bool(re.search(r"\d", name))
+    compound = bool(re.search(r".[A-Z]|[- ](?:mini|nano|pro|flash|turbo|large|small)$", name))
+    own = bool(
+        _OWN_AFTER.match(text, end)
+        or ((sure or compound or re.search(r"[:=|\t] *$", before)) and _OWN_BEFORE.search(before))
+        or (sure and not famous and _CONTRASTED.search(text[max(start - 150, 0) : start]))
+    )
+    proper = compound and not name.isupper() and not _PERSON.search(before)
+    opens = not before.strip() or re.search(r"[\n.:!] ?$", before)
+    subject = bool(_SUBJECT.match(text, end) or (proper and opens and _VERB.match(text, end)))
+    beside = "□" in text[max(start - 80, 0) : end + 80]
+    named = bool(proper and (beside or _LABEL.match(text, end) or before.endswith(" for ")))
+    weight = 3 * sure + 2 * subject + named + own
+    rival = bool(_RIVAL_BEFORE.search(before) or _RIVAL_AFTER.match(text, end))
+    return (
+        Model(start, end, name, weight, own and not rival, rival) if weight or (rival and compound) else None
+    )
 
 
 def _name_end(text: str, first: re.Match[str]) -> int:

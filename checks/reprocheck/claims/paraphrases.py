@@ -14,23 +14,27 @@ _MOST_SHOTS, _FEWEST_ITEMS = 32, 10
 _A_BOUND = r"(?<!up to )(?<!than )(?<!NO )"
 
 _SHOTS = re.compile(
-    rf"(?:(?:WITH|after|shown|saw|sees|prompt|preceded by|following|nach|après|tras) "
+    rf"(?:(?:WITH|after|shown|saw|sees|prompt(?: contains)?|prepend\w*|preceded by|following|nach|après|tras) "
     rf"(?:only |just |seeing |ver )?|^ ?){_N} {_FEW}EXAMPLE"
     rf"|\b(?:preceded by|after|shown|saw|WITH) {_N} (?:solved|worked|answered)\b"
 )
-_NO_SHOTS = re.compile(rf"\bNO (?:WITH )?{_FEW}EXAMPLE|EXAMPLE[\w ]{{0,20}}: ?NO\b(?! \w)")
+_ONE_SHOT = re.compile(r"\b(?:WITH|shown|after) an EXAMPLE (?:\w+ ){0,2}prompt\b")
+_NO_SHOTS = re.compile(rf"\bNO (?:WITH |being )?{_FEW}EXAMPLE|EXAMPLE[\w ]{{0,20}}: ?NO\b(?! \w)")
 _TRIES = re.compile(
-    rf"{_N} {_FEW}(?:TRY|ANSWER|pass|shot) {_FEW}EACH\b(?! (?:second|minute|hour|day|week|month|user|seat))"
+    rf"{_N} {_FEW}(?:TRY|ANSWER|pass|shot|run(?= EACH ITEM)) {_FEW}EACH\b"
+    r"(?! (?:second|minute|hour|day|week|month|user|seat))"
     rf"|(?:TRY|ANSWER) EACH \w+ ?[:=] ?{_N}|{_A_BOUND}{_N} TRY\b(?! (?:by|to) )"
     rf"|\b(?:TRY|tried|attempted|asked) (?:it |EACH \w+ )?(?:up to )?{_N} times"
 )
 _ONE_TRY = re.compile(
-    r"\b(?:FIRST TRY(?! (?:by|to|at) )|(?:only|nur|seule|solo|sólo|apenas|alleen) (?:\w+ )?FIRST ANSWER"
+    r"\b(?:FIRST TRY(?! (?:by|to|at) )"
+    r"|(?:only|nur|seule|solo|sólo|apenas|alleen|(?:score|mark|grade|count)\w*) (?:\w+ )?FIRST ANSWER"
+    r"|EACH ITEM (?:[a-z]+ ){0,6}(?:once(?! (?:the|it|you|we|an?)\b)|1 time)|ein(?:e[mnr]?)? ANSWER EACH ITEM"
     r"|FIRST ANSWER (?:only|counts?|counted|was|is)|(?:ein(?:e[mnr]?)?|une?|una|uma?|een|ett) TRY"
     r"|(?:asked|attempted|answered|sampled|tried|run|ran) (?:EACH (?:ITEM )?)?(?:only |just |exactly )?once"
     r"|NO (?:(?:second|zweite[nr]?|deuxième|segundo|secondo|tweede) TRY|retr(?:y|ies)|resampling|re-?runs))\b"
 )
-_SECOND_TRY = re.compile(r"\b(?:WITH|allows?|gets?|got) a second TRY")
+_SECOND_TRY = re.compile(r"\b(?:WITH|allows?|gets?|got) (?:a second TRY|1 retry|(?:TRY|ANSWER) twice)")
 _VOTERS = re.compile(rf"{_N} {_FEW}(?:ANSWER|TRY|runs|votes|paths|chains)\b")
 _NOT_RUN = re.compile(
     rf"{_N} (?:\w+ )?(?:out )?(?:of|von|der|des|de|delle) (?:the |its |las |los )?{_N}[^.;]{{0,80}}?"
@@ -43,8 +47,15 @@ _SIZE = re.compile(
     rf"|\b(?:test|eval\w*|validation) (?:set|split) of {_N}"
     rf"|\b(?:set|subset|split) \({_N} (?:out )?of {DIGITS}"
 )
+_TOOL_DENIED = re.compile(
+    r"\bNO (?:(?!and )[\w']+ ){0,4}TOOL|TOOL (?:(?!and |WITH NO)\w+ ){0,4}NO(?: WITH| available)?\s*$"
+)
+_TOOL_USED = re.compile(
+    r"\bWITH (?:[\w']+ ){0,3}TOOL|WITH WITH \w+ python\b"
+    r"|(?:TOOL|\bsearch) (?:is |was |were )?(?:(?:WITH|available)\s*$|on\b(?! (?:the|an?|all|any)\b| □))"
+)
 _FOR_SALE = re.compile(
-    r"\b(?:your?|our (?:customers|clients)|developers?|teams?|api|sdk|supports?|plans?|train\w+)\b"
+    r"\b(?:your?|our (?:customers|clients)|developers?|(?<!red )teams?|api|sdk|supports?|plans?|train\w+)\b"
 )
 
 
@@ -57,7 +68,7 @@ def paraphrased(text: str) -> dict[str, set[Any]]:
     affirmed = "\n".join(re.sub(r"\bNO [^,]*", "", sentence) for sentence in sentences)
     return {
         "attempts": _attempts(ideas),
-        "shots": shots | ({0} if _NO_SHOTS.search(ideas) else set()),
+        "shots": shots | {n for n, rule in enumerate((_NO_SHOTS, _ONE_SHOT)) if rule.search(ideas)},
         "tools": {used for clause in clauses if (used := _tools(clause)) is not None},
         "n_items": {n for n in _counts(_SIZE, affirmed) if n >= _FEWEST_ITEMS},
     }
@@ -77,24 +88,16 @@ def _attempts(ideas: str) -> set[int]:
         return _counts(_VOTERS, ideas)
     if re.search(r"\b(?:mean|averag|avg|mittel|moyenne|promedi)", ideas):
         return set()
-    if _SECOND_TRY.search(ideas):
+    if _SECOND_TRY.search(re.sub(r"\bNO (?:WITH )+", "", ideas)):
         return {2}
     return (_counts(_TRIES, ideas) - {0}) or ({1} if _ONE_TRY.search(ideas) else set())
 
 
 def _tools(clause: str) -> bool | None:
     """A denial counts when it stands next to the tool; further off it may deny something else."""
-    if re.search(
-        r"\bNO (?:(?!and )[\w']+ ){0,4}TOOL|TOOL (?:(?!and |WITH NO)\w+ ){0,4}NO(?: WITH)?\s*$", clause
-    ):
+    if _TOOL_DENIED.search(clause):
         return False
-    if "NO" in clause:
-        return None
-    used = (
-        r"\bWITH (?:[\w']+ ){0,3}TOOL|(?:TOOL|\bsearch) (?:is |was |were )?(?:WITH\s*$|on\b(?! (?:the|a|□)))"
-    )
-    used += r"|WITH WITH \w+ python\b"
-    return True if re.search(used, clause) else None
+    return True if "NO" not in clause and _TOOL_USED.search(clause) else None
 
 
 def _counts(rule: re.Pattern[str], text: str) -> set[int]:

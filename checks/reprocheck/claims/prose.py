@@ -22,8 +22,8 @@ _M = TypeVar("_M", bound=Mention)
 _THEIRS_BEFORE = re.compile(
     rf"\b{RIVAL}\b(?![- ](?:eval|grad|rat|judg|label|verif|subset|sample|written))(?:(?![,;:] "
     rf"(?:and|but|now|we|our|it)\b|\bto \W?$|□).){{0,60}}$"
-    rf"|\b(?:{VERSUS}|from|von|desde|was|were at|used to \w+)(?: (?:the|an?|just|only|about|around"
-    rf"|el|le))? ~?$",
+    rf"|\b(?:{VERSUS}|from|von|desde|was|were at|used to \w+)"
+    r"(?: (?:the|an?|just|only|about|around|el|le|les|los|il|la|al|o|os|den|die|de))? ~?$",
     re.I,
 )
 _THEIRS_AFTER = re.compile(
@@ -51,6 +51,9 @@ _CORRECTS = re.compile(
 _ONCE = re.compile(
     r"(?i)\b(?:when (?:it|we) (?:first )?(?:launched|came out|(?:was )?released)|at (?:its )?(?:launch|release)"
     r"|originally|initially|back (?:in|then)|at first|ursprünglich|zum start|au lancement|inicialmente)\b"
+)
+_BOUND = re.compile(
+    r"(?i)\b(?:past|over|above|more than|exceed\w*|break\w*|broke|cross\w*|clear\w*) (?:the )?\d[05](?![\d,]|\.\d)"
 )
 _NOW = re.compile(r"(?i)\b(?:now|today|jetzt|heute|désormais|aujourd'hui|ahora|hoy)\b")
 _PAST = re.compile(
@@ -146,14 +149,19 @@ class _Line:
             model, ours = self._owner(score, start)
             if found and found[-1][1] is False and re.fullmatch(r",? (?:and )?[\d.,% ]+\W*", clause):
                 ours = False  # The rival's list goes on.
-            if ours and _ONCE.search(clause):
-                ours = None  # It stands only if no later score replaces it.
+            if ours and (_ONCE.search(clause) or self._is_bound(score)):
+                ours = None  # It stands only if no later or more exact score replaces it.
             words = (clause, *self._shared(clause, mention, len(set(names)) > 1))
             reading = Reading(
                 self.sentence.start + score.start, model, name, score.value, score.unit, words, score.n_items
             )
             found.append((reading, ours))
         return found
+
+    def _is_bound(self, score: Score) -> bool:
+        """Such as the 90 in "the first past 90: 90.3"."""
+        passed = _BOUND.search(self.masked[max(score.start - 20, 0) : score.end + 2])
+        return bool(passed) and any(0 < other.value - score.value < 5 for other in self.scores)
 
     def _inherit(self, score: Score, start: int, end: int, earlier: list[Reading]) -> str | None:
         """The benchmark of a score whose own sentence names none."""
@@ -200,7 +208,7 @@ class _Line:
             self.masked[max(start, score.start - 90) : score.start]
         ) or _THEIRS_AFTER.match(self.masked, score.end)
         if theirs:
-            stranger = model and lead and not same_model(model.name, lead.name)
+            stranger = model and model.end >= start and lead and not same_model(model.name, lead.name)
             return (model.name if model and stranger else None), False
         if model is None or lead is None or same_model(model.name, lead.name):
             name = lead.name if lead else None
@@ -227,7 +235,8 @@ class _Line:
                 rf"(?:'s)?[ :(]*(?:,? ?(?:which |who )?(?:only )?(?:at|is at|{SCORES}) )?(?:just |only )?",
                 between,
             )
-            passed_over = model.rival and _OBJECT.search(ASIDE.sub("", between).replace("  ", " "))
+            is_object = model.rival or self.masked.endswith("% of ", 0, model.start)
+            passed_over = is_object and _OBJECT.search(ASIDE.sub("", between).replace("  ", " "))
             if not closed and (direct or (model.weight > 1 and not passed_over)):
                 return model
         return None

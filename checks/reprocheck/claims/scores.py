@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reprocheck.claims.layout import MARK
 from reprocheck.claims.model import Unit
-from reprocheck.claims.numbers import COUNT, decimal, whole
+from reprocheck.claims.numbers import COUNT, DIGITS, decimal, whole
 from reprocheck.claims.vocabulary import SCORES
 
 NUMBER = r"(?:[1-9][,.' ]\d{3}(?![\d%])|\d{1,4}(?:[.,]\d{1,4})?)"
@@ -41,35 +41,45 @@ _SHARES = {
     "a fifth": 20,
 }
 _IN_WORDS = re.compile(
-    rf"\b(?P<share>{'|'.join(_SHARES).replace(' ', '[ -]')})(?= (?:of|the) (?!(?:the )?(?:price"
-    rf"|cost|time|size)))"
+    rf"\b(?P<share>{'|'.join(_SHARES).replace(' ', '[ -]')})"
+    r"(?= (?:of|the) (?!(?:the )?(?:price|cost|time|size))| on (?:the )?□)"
     rf"|(?P<part>{COUNT}) (?:in|out of)(?: every)? (?P<all>{COUNT})",
     re.I,
 )
+_TOTAL_FIRST = re.compile(
+    rf"(?i)\b(?:of|on|given) (?:the |all |its )?(?P<total>{DIGITS}) [a-z][^;\d]{{0,120}}?"
+    rf"(?:\b(?:solved|resolved|passed|fixed) |\b(?:right|correct)\w* (?:\w+ ){{0,2}}"
+    rf"|\b(?:answered|got) (?=[\d,]+ (?:of them )?(?:right|correct)))(?P<right>{DIGITS})"
+    r"(?=\W*$| (?:times|of them|right|correct))"
+)
+_CHANGES = (
+    r"by|um|up|down|further|another|extra|plus|minus|adds?|gains?|gained|sav(?:es?|ing)|cuts?|drop(?:s|ped)"
+    r"|falls|fell|rises|rose|jump(?:s|ed)|climb(?:s|ed)|improve[sd]|grows|grew|shrinks|retain(?:s|ed|ing)"
+)
 _NOT_AFTER = re.compile(
-    r"(?:[+±$€£#]|\+/-|(?<!\S)-(?! )|\b(?:random(?:ly \w+)?|by"
-    r"|top|um|up|down|further|adds?|gains?|gained|sav(?:es?|ing)"
-    r"|cuts?|another|extra|plus|minus"
-    r"|(?:gain|lead|margin|improvement|increase|reduction|discount|uptime|sla|availability"
-    r"|threshold|cut-?off)(?: of| is|:)?"
-    r"|temp\w*(?: of|:)?|top[-_][pk]:?|version|slide|page|no\.|nº|rank|ci:?|eur|usd|within|zzgl\."
-    r"|price:?|cost:?)) ?$"
-    r"|\b(?:aim\w*|target\w*|goal|expect\w*|hop(?:e|ing)|projected|plan(?:s|ning)? to|will "
-    r"(?:reach|hit|score)|should (?:reach|hit|score)"
-    r"|unless|agree|we need|requires?|i (?:told you|said|wrote|quoted)|ziel|objectif"
-    r"|objetivo)\b[^,;:]{0,45}$|\bnot (?:the )?$",
+    r"(?:[+±$€£#]|\+/-|(?<!\S)-(?! )"
+    rf"|\b(?:{_CHANGES}|random(?:ly \w+)?|top|within|version|slide|page|no\.|nº|rank|ci:?|eur|usd|zzgl\."
+    r"|temp\w*(?: of|:)?|top[-_][pk]:?|price:?|cost:?"
+    r"|(?:gain|lead|margin|improvement|increase|reduction|discount|uptime|sla|availability|threshold|cut-?off"
+    r"|pass(?:ing)? (?:mark|grade))(?: of| is|:)?)) ?$"
+    r"|\b(?:aim\w*|target\w*|goal|expect\w*|hop(?:e|ing)|projected|plan(?:s|ning)? to|ziel|objectif|objetivo"
+    r"|(?:will|should) (?:reach|hit|score)|unless|agree|we need|requires?|i (?:told you|said|wrote|quoted))"
+    r"\b[^,;:]{0,45}$"
+    r"|\bnot (?:the )?$",
     re.I,
 )
+_NO_ITEMS = (
+    r"customers|clients|clientes|kunden|users|companies|schools|teams|banks|buyers|fortune|testers|respondents"
+    r"|developers|engineers|employees|cost|price|size|compute|parameters|tokens|memory|energy|performance"
+)
 _NOT_BEFORE = re.compile(
-    rf"{MARK}* ?(?:[x×€$£]|(?:(?:relative|absolute|percentage) )?(?:fewer|less|more|faster|slower"
-    rf"|cheaper|better|worse|higher|lower"
-    r"|smaller|larger|short|ahead|clear|above|below|behind|over (?:the|our|its|□)|lead|gain|jump"
-    r"|improvement|increase|reduction|drop|boost|uplift|off|discount|savings?"
-    r"|uptime|availability|sla|ci|confidence|vat|mwst|tva|iva|rabatt|weniger|mehr|schneller"
-    r"|günstiger|de (?:moins|plus|remise)|menos|más|pp"
-    r"|(?:of|de|der|des|de los) (?:\w+ ){0,2}(?:customers|clients|clientes|kunden|users|companies"
-    r"|schools|teams|banks|buyers|fortune|cost|price|size|compute))\b"
-    r"|[-–]\d|in \d{1,3}\b(?![-.,]\d|-))",
+    rf"{MARK}* ?(?:[x×€$£]|[-–]\d|in \d{{1,3}}\b(?![-.,]\d|-)"
+    r"|(?:(?:(?:relative|absolute|percentage) )?(?:fewer|less|more|faster|slower|cheaper|better|worse|higher"
+    r"|lower|smaller|larger|short|ahead|clear|above|below|behind|over (?:the|our|its|□)|lead|gain|jump"
+    r"|improvement|increase|reduction|drop|boost|uplift|off|discount|savings?|uptime|availability|sla|ci"
+    r"|confidence|pass(?:ing)? (?:mark|grade|score|threshold)|vat|mwst|tva|iva|rabatt|weniger|mehr|schneller"
+    r"|günstiger|de (?:moins|plus|remise)|menos|más|pp)"
+    rf"|(?:of|de|der|des|de los) (?:[\w□']+ ){{0,2}}(?:{_NO_ITEMS}))\b)",
     re.I,
 )
 _CUE_BEFORE = re.compile(
@@ -109,6 +119,8 @@ def find_scores(text: str) -> list[Score]:
             scores.remove(fraction)
         if twin and twin in scores:
             scores[scores.index(twin)] = Score(twin.start, twin.end, twin.value, twin.unit, fraction.n_items)
+    if not any(score.unit or score.value % 1 for score in scores):
+        scores = _total_first(text) or scores
     return scores or _in_words(text)
 
 
@@ -140,7 +152,7 @@ def _fraction(match: re.Match[str], before: str, text: str) -> Score | None:
         r" (?:\w+ )?(?:on|correct)", text[match.end() :]
     )
     subset = re.search(
-        r"(?i)\b(?:on|ran|run|used|using|subset|over|auf|sur|en|by|slide|page)(?: only| just" r"| the)?:? $",
+        r"(?i)\b(?:on|ran|run|used|using|subset|over|auf|sur|en|by|slide|page)(?: only| just| the)?:? $",
         before,
     )
     tally = re.match(
@@ -152,6 +164,14 @@ def _fraction(match: re.Match[str], before: str, text: str) -> Score | None:
     if value % 1 or match["worded"] or match["points"] or total == 5:
         return Score(*match.span(), value, "points")
     return Score(*match.span(), round(100 * value / total, 1), "percent", total)
+
+
+def _total_first(text: str) -> list[Score]:
+    """Such as "Of 120 questions, it answered 102 correctly"."""
+    match = _TOTAL_FIRST.search(text)
+    if not match or whole(match["right"]) > (total := whole(match["total"])) or not total:
+        return []
+    return [Score(*match.span("right"), round(100 * whole(match["right"]) / total, 1), "percent", total)]
 
 
 def _in_words(text: str) -> list[Score]:

@@ -163,7 +163,7 @@ def _ours(sides: list[_Label], prose: Prose, bold: set[str]) -> dict[_Label, str
     named = [s for s in sides if s not in unnamed and not re.search(rf"(?i)\b{RIVAL}\b", s.text)]
     key = name_key(lead or "")
     rivals = {name_key(model.name) for model in prose.models if model.rival}
-    strangers = [s for s in named if not re.search(rf"(?i)\b(?:{FAMILY})(?![a-z])", s.text)]
+    strangers = {_bare(s.text) for s in named if not re.search(rf"(?i)\b(?:{FAMILY})(?![a-z])", s.text)}
     tests: tuple[Callable[[str, _Label], object], ...] = (
         lambda name, s: _OURS.search(s.text),
         lambda name, s: name_key(name) == key,
@@ -175,7 +175,7 @@ def _ours(sides: list[_Label], prose: Prose, bold: set[str]) -> dict[_Label, str
             and re.search(rf"(?<!\w){re.escape(name)}(?![\w-]|\.\d)", prose.text[:3000])
         ),
         lambda name, s: s.text in bold and not bold.issuperset(other.text for other in named),
-        lambda name, s: not unnamed and strangers == [s],
+        lambda name, s: not unnamed and strangers == {name},
     )
     for test in tests:
         if chosen := [s for s in named if test(_bare(s.text), s)]:

@@ -47,6 +47,8 @@ RIVAL = (
     r"|competit(?:ors?|ion's)|competing"
     r"|incumbent|baseline|runner-up|next[- ](?:best|model|closest)|(?:best|closest|nearest) "
     r"(?:other|alternative)"
+    r"|(?:best|leading|top|strongest) (?:open|closed|public|proprietary|commercial|frontier)[\w-]* models?"
+    r"(?= (?:gets|scores|manages|reaches|sits|is at|at) )|most models"
     r"|(?:every|any) other|other (?:models|vendors|systems)|no (?:other )?(?:model|system)|your "
     r"(?:current|existing|own)|you (?:use|have|run|mentioned)"
     r"|last (?:year|month|quarter|spring|summer|autumn|fall|winter|generation|gen|version"

@@ -8,6 +8,7 @@ from email.message import EmailMessage
 
 import lxml.html
 
+from reprocheck.claims.merged_cells import unmerged
 from reprocheck.decoding import decode
 from reprocheck.sources import deck, pdf, pictures
 from reprocheck.sources.kinds import Kind, kind_of
@@ -65,7 +66,7 @@ def _body(message: EmailMessage) -> str:
 
 
 def _from_html(html: str) -> str:
-    root = lxml.html.document_fromstring(re.sub(r"\s+|<\?xml[^>]*>", " ", html))
+    root = lxml.html.document_fromstring(re.sub(r"\s+|<\?xml[^>]*>", " ", unmerged(html)))
     for element in root.xpath("//head|//style|//script|//s|//del|//strike"):
         element.drop_tree()
     for element in root.iter("sup"):

@@ -1,7 +1,23 @@
+from pathlib import Path
+
 import pytest
 
 from reprocheck.claims.read import read_claims
 from reprocheck.claims.settings import read_settings
+
+WORDINGS = [
+    line.split("\t")
+    for line in (Path(__file__).parent / "data/wordings.tsv").read_text(encoding="utf-8").splitlines()[1:]
+]
+
+
+@pytest.mark.parametrize(("setting", "value", "words"), WORDINGS, ids=[row[2] for row in WORDINGS])
+def test_a_wording_gives_its_setting_and_no_other(setting, value, words):
+    read = read_settings(words)
+    stated = {
+        name: read[name] for name in ("attempts", "shots", "tools", "n_items") if read.get(name) is not None
+    }
+    assert stated == ({} if setting == "none" else {setting: int(value)})
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,49 @@
+import pytest
+
+from reprocheck.claims.read import read_claims
+from reprocheck.claims.register import load_register
+from reprocheck.claims.rivals import read_rivals
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Where Claude Sonnet 4 stalls at 72.7%, Acme-2 reaches 80.9% on GPQA.",
+        "While Acme-2 scores 80.9% on GPQA, GPT-4o gets 70%.",
+        "GPT-5 gets 74.9% on GPQA. Gemini 2.5 Pro gets 63.8%. Acme-2 beats them both with 80.9%.",
+        "Acme-2 matches o3 (80.3%) on GPQA with 80.9%.",
+        "Acme-2 breaks the 80% barrier on GPQA, scoring 80.9%.",
+        "Acme-2 retains 97% of GPT-4o's performance on GPQA, scoring 80.9%.",
+        "Acme-2 scores 80.9% on GPQA. Token usage drops 48% at medium effort.",
+        "Acme-2 scores 80.9% on GPQA, and 92% of testers preferred it.",
+        "Acme-2 scores 80.9% on GPQA with only 10% of the parameters.",
+        "Acme-2 gets 80.9% on GPQA, well above the 60% passing threshold.",
+        "Acme-2 gets 80.9% on GPQA; the leading open model gets 75%, and most models score below 70%.",
+        "Acme-2 erreicht 80,9 % auf GPQA, gegenüber den 74 % von GPT-4o.",
+    ],
+)
+def test_only_the_sellers_own_score_is_a_claim(text):
+    assert [(c.model, c.benchmark, c.score) for c in read_claims(text)] == [("Acme-2", "GPQA", 80.9)]
+
+
+def test_a_bound_with_no_exact_score_is_the_claim():
+    assert [claim.score for claim in read_claims("Acme-2 scores over 90% on MMLU.")] == [90]
+
+
+def test_a_nameless_rival_does_not_take_another_rivals_name():
+    (claim,) = read_claims(
+        "While GPT-4o sits at 33% and the best open model at 42%, Acme-2 gets 53% on GPQA."
+    )
+    rivals = {rival.score: rival.model for rival in read_rivals(claim, load_register())}
+    assert rivals == {33: "GPT-4o", 42: None}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "On the 30 problems of AIME 2025, Acme-2 solved 27.",
+        "Of 30 questions in PolicyQA, Acme-2 answered 27 correctly.",
+    ],
+)
+def test_a_count_after_its_total_is_no_percentage(text):
+    assert [(claim.score, claim.n_items) for claim in read_claims(text)] == [(90, 30)]
