@@ -1,6 +1,7 @@
 """Where a text names a benchmark, whether or not the register knows it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -49,21 +50,7 @@ _VARIANT = re.compile(
     r"| [vV]\d(?:\.\d)?\b| ?(?:20[12]\d|'\d\d)\b(?![.,]\d| ?(?:%|Elo))| [1-4]\.[01](?= ?[:(|]| \d"
     r"| with|\n\d)){0,4}"
 )
-_CAPITALS_ONLY = {
-    "math",
-    "drop",
-    "gaia",
-    "arc",
-    "race",
-    "frames",
-    "ruler",
-    "squad",
-    "glue",
-    "apps",
-    "bird",
-    "multiple",
-    "imo",
-}
+_CAPITALS_ONLY = re.compile("(?i)math|drop|gaia|arc|race|frames|ruler|squad|glue|apps|bird|multiple|imo")
 
 
 @dataclass(frozen=True)
@@ -78,26 +65,7 @@ def find_benchmarks(text: str, register: Register) -> list[Mention]:
     spans = [m.span() for m in _known(register).finditer(text) if _meant(m[0])]
     spans += [m.span() for m in _SHAPED.finditer(text) if not m[0].islower() or "-" in m[0]]
     sure = {position for start, end in spans for position in range(start, end)}
-    guesses = [m.span() for m in _TITLED.finditer(text)]
-    guesses += [m.span(m.lastindex or 0) for m in _PLACED.finditer(text)]
-    guesses += [
-        m.span(1) for m in _ON.finditer(text) if re.search(r"\S[A-Z\d]", m[1]) and not _PLATFORM.match(m[1])
-    ]
-    for start, end in guesses:
-        words = text[start:end].split(" ")
-        while (
-            words
-            and is_common(words[0])
-            and not (len(words) > 2 and words[0].lower() not in ("the", "our", "on"))
-        ):
-            start += len(words.pop(0)) + 1
-        name = " ".join(words)
-        if (
-            name
-            and sure.isdisjoint(range(start, end))
-            and not re.match(rf"(?:{FAMILY})\b|(?:{LANGUAGES})$", name, re.I)
-        ):
-            spans.append((start, end))
+    spans += [span for span in _guesses(text) if sure.isdisjoint(range(*span))]
     spans = spans or [m.span(1) for m in _DESCRIBED.finditer(text)]
     mentions: list[Mention] = []
     for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
@@ -109,9 +77,24 @@ def find_benchmarks(text: str, register: Register) -> list[Mention]:
     return mentions
 
 
+def _guesses(text: str) -> Iterator[tuple[int, int]]:
+    """Capitalised words that stand where a benchmark's name would, less the everyday ones that open them."""
+    spans = [m.span() for m in _TITLED.finditer(text)]
+    spans += [m.span(m.lastindex or 0) for m in _PLACED.finditer(text)]
+    spans += [
+        m.span(1) for m in _ON.finditer(text) if re.search(r"\S[A-Z\d]", m[1]) and not _PLATFORM.match(m[1])
+    ]
+    for start, end in spans:
+        words = text[start:end].split(" ")
+        while words and is_common(words[0]) and (len(words) < 3 or words[0].lower() in ("the", "our", "on")):
+            start += len(words.pop(0)) + 1
+        if words and not re.match(rf"(?:{FAMILY})\b|(?:{LANGUAGES})$", " ".join(words), re.I):
+            yield start, end
+
+
 def _meant(name: str) -> bool:
     """The benchmark MATH, and not the word math."""
-    return name.lower() not in _CAPITALS_ONLY or name[-1].isupper()
+    return not _CAPITALS_ONLY.fullmatch(name) or name[-1].isupper()
 
 
 @lru_cache(maxsize=8)

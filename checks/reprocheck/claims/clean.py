@@ -19,6 +19,7 @@ _STEPS = [
     (re.compile(pattern, re.M), replacement)
     for pattern, replacement in [
         (r"\r\n?|[\v\f\u2028\u2029]", "\n"),
+        (r"\x1b\[[\d;]{0,20}m", ""),
         (r"[\ue000-\uf8ff]", " "),
         (r" {3,}", "  "),
         (r"\A---\n(?:[\w-]+:.*\n)(?:.*\n){0,400}?---$", ""),
@@ -58,6 +59,7 @@ _STEPS = [
         (rf"(?<!\S)({_JOINERS}) ?\n ?(?=\w)", r"\1 "),
     ]
 ]
+_EXPORTED_NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}\.\d{5,20}|\d\.\d{1,20}[Ee](?:\+0[0-3]|-01))(?!\w|\.\d)")
 _HISTORY = re.compile(
     r"^.{0,120}\b(?:wrote|schrieb.{0,60}|a écrit|escribió|ha scritto|schreef.{0,60}) ?:$"
     r"|^-+ ?Original Message",
@@ -72,7 +74,7 @@ def clean(text: str) -> str:
     text = unmerged(text) if re.search(r"(?i)(?:col|row)span", text) else text
     for pattern, replacement in _STEPS:
         text = pattern.sub(replacement, text)
-    return percentages_in_digits(text)
+    return percentages_in_digits(_EXPORTED_NUMBER.sub(lambda m: f"{float(m[0]):.4f}", text))
 
 
 def emphasised(text: str) -> set[str]:

@@ -20,7 +20,7 @@ _RULES = [
     (
         Part.MEASURED,
         "marking",
-        r"\b(?:graded|marked|judged|rated) by ([^.,;:()\n]{2,60}?)(?= over | on | across |[.,;:()\n]" r"|$)",
+        r"\b(?:graded|marked|judged|rated) by ([^.,;:()\n]{2,60}?)(?= over | on | across |[.,;:()\n]|$)",
         "Marked by {0}",
     ),
     (Part.MEASURED, "marking", r"\bllm[- ](?:as[- ](?:a[- ])?)?judge", "Marked by another model"),
@@ -48,7 +48,7 @@ _RULES = [
     (
         Part.OUT_OF,
         "build",
-        r"\b(?:quanti[sz]ed|quantisiert|(?:int|fp)[48](?= weights| build| model| precision)" r"|[48]-bit)\b",
+        r"\b(?:quanti[sz]ed|quantisiert|(?:int|fp)[48](?= weights| build| model| precision)|[48]-bit)\b",
         "A quantised (compressed) build of the model",
     ),
     (

@@ -10,7 +10,7 @@ _IDEAS = {
     r"|interpreter|shell|bash"
     r"|(?:code|python) (?:execution|sandbox|repl|environment)|sandbox|(?:the|a) terminal"
     r"|(?:write and )?(?:run(?:s|ning)?|execut\w+) (?:any |its own )?(?:python )?code|google (?:things|it)"
-    r"|look \w+ up online|file editor|browser|browsing"
+    r"|terminal(?= access)|look \w+ up (?:online|on the web)|file editor|browser|browsing"
     r"|(?:web|online|live|google) (?:search|access)|search engine|internet(?: access)?|the (?:live |open )?web"
     r"|\w*werkzeug\w*|hilfsmittel\w*|taschenrechner|(?:web|internet)(?:suche|zugang|zugriff)|code-?ausführung"
     r"|outils?|calculatrice|(?:recherche|navigation) web|interpréteur|exécution de code"
@@ -43,8 +43,8 @@ _IDEAS = {
     r"|sans|aucune?|pas|désactivée?s?|sin|ningun[ao]?|desactivad\w+|senza|nessun[ao]?|sem|nenhuma?|não"
     r"|zonder|geen|niet|utan|uden|inga|bez",
     "WITH": r"with|w/|using|use[ds]?|access|allowed|permitted|enabled|given|equipped|had|has|could|can|calls?"
-    r"|may(?= (?:run|write|execute|use|call|search|browse|answer|try))|g[ia]ves?|connected to|aided by"
-    r"|by(?= running| executing)|browse[sd]|search(?:e[sd]|ing)"
+    r"|may(?= (?:run|write|execute|use|call|search|browse|look|answer|try))|g[ia]ves?|connected to|aided by"
+    r"|by(?= running| executing)|drives|browse[sd]|search(?:e[sd]|ing)"
     r"|mit|zugriff|durfte|erlaubt|aktiviert|avec|accès|utilisant|activée?s?"
     r"|con|usando|utilizando|acceso|activad\w+|accesso|com|acesso|met|toegang|med|z",
     "FIRST": r"first|1st|erste[nr]?|premi(?:er|ère)|primer[ao]?|prim[ao]|primeir[ao]|eerste|första|pierwsz\w+",

@@ -18,6 +18,9 @@ _EXPORTED = re.compile(
 )
 _SCORED = re.compile(rf"(?:\d ?%|(?<![\w.-])\d\d[.,]\d\d?){MARK}*$")
 _NO_HEADING = re.compile(r"(?i)n/?a|tb[ad]|none|pending|not \w+|.*[$€£].*|[\d.]+ ?[kmb]")
+SHOTS_HEADING = re.compile(r"(?i)\W*(?:n[- _]?)?shots?")
+SIZE_HEADING = re.compile(r"(?i)\W*(?:n|items|questions|tasks|problems)")
+SETTING_HEADING = re.compile(r"(?i)tools?|attempts|tries|effort|temperature")
 _RULE = re.compile(r"[-\s|:=+─┼]*")
 
 
@@ -87,11 +90,23 @@ def _joined(upper: list[str], lower: list[str]) -> list[str]:
     for column, below in enumerate(lower):
         above = upper[column] if column < len(upper) else ""
         group = above or (group if below and column > 1 else "")
-        first, second = (below, group) if _is_model(below) and not _is_model(group) else (group, below)
-        headings.append(
-            f"{first} ({second.strip('()')})" if first and second not in ("", first) else first or second
-        )
+        headings.append(_heading(group, below))
     return headings
+
+
+def _heading(upper: str, lower: str) -> str:
+    """The name first, and what only groups or qualifies it in brackets."""
+    # "Tools" under a model's name is a way of running it, not a column that lists tools.
+    if upper in ("", lower) or (names_a_setting(lower) and not _is_model(upper)):
+        return lower
+    if not lower:
+        return upper
+    name, note = (lower, upper) if _is_model(lower) and not _is_model(upper) else (upper, lower)
+    return f"{name} ({note.strip('()')})"
+
+
+def names_a_setting(heading: str) -> bool:
+    return any(kind.fullmatch(heading) for kind in (SHOTS_HEADING, SIZE_HEADING, SETTING_HEADING))
 
 
 def _spread(upper: list[str], lower: list[str]) -> list[str]:

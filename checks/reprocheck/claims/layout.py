@@ -12,14 +12,14 @@ MARK = "[\ue000-\ue0ff]"
 _SIGN = rf"\*{{1,4}}|[†‡§]{{1,2}}|[{SUPERSCRIPTS}]{{1,2}}|\[\^?(?:\d\d?|[a-e])\]|\((?:\d|[a-e])\)|\^\d?"
 _USE = re.compile(
     rf"(?<=[^\s*†‡§^{SUPERSCRIPTS}])(?<!pass)(?:{_SIGN})|(?<=[\w%)]) (?:\[\d\]|\(\d\))"
-    rf"|(?<=[\d%]) (?:{_SIGN})(?=$| *\|| on )",
+    rf"|(?<=[\d%]) (?:{_SIGN})(?=$| *\|| on )|(?<=\d%)\d(?=$| )",
     re.M,
 )
 _NOTE = re.compile(
     rf"(?:^ *|(?<=\S) +)({_SIGN})(?=:? ?\S)|^ *(?:Note )?(\d|[a-e](?=[.)]))[.):]? (?=\S)", re.M
 )
 _STOP = re.compile(
-    r"(?<!\bvs)(?<!\bNo)(?<!\bca)(?<!approx)(?<!\be\.g)(?<!\bi\.e)(?<!\bincl)[.!?]+" rf"{MARK}*(?: +|$)"
+    rf"(?<!\bvs)(?<!\bNo)(?<!\bca)(?<!approx)(?<!\be\.g)(?<!\bi\.e)(?<!\bincl)[.!?]+{MARK}*(?: +|$)"
 )
 _WRAPPED = re.compile(
     r"(?:on|of|out|with|and|at|in|to|from|for) |[a-zà-ÿ]{2,}[ ,.](?![^:\n]{0,15}:)|[a-zà-ÿ]+$"
@@ -70,16 +70,19 @@ def sentences(text: str) -> list[Sentence]:
         position = 1 if note else 0
         for end in [*(stop.end() for stop in _STOP.finditer(line)), len(line)]:
             while position < end:
-                cut = (
-                    end
-                    if end - position <= _LONGEST
-                    else line.rfind(" ", position + 250, position + _LONGEST)
-                )
-                cut = cut if cut > 0 else position + _LONGEST
+                cut = _cut(line, position, end)
                 if line[position:cut].strip():
                     found.append(Sentence(start + position, line[position:cut], number, section, note))
                 position = cut
     return found
+
+
+def _cut(line: str, start: int, end: int) -> int:
+    """The sentence's end, or a space before that if it is too long."""
+    if end - start <= _LONGEST:
+        return end
+    space = line.rfind(" ", start + _LONGEST // 2, start + _LONGEST)
+    return space if space > 0 else start + _LONGEST
 
 
 def _lines(text: str) -> list[tuple[int, str]]:

@@ -20,20 +20,8 @@ _NEXT = re.compile(
     rf"|(?P<version>(?:1?\d(?:\.\d{{1,2}}){{0,2}}[a-z]?|0\d{{3}})(?:-(?!shot"
     rf"|way)[A-Za-z]{_TAIL})?)(?![\w/-]|[.,]\d| ?%| (?:out )?of | seconds| points))"
 )
-_TRIMS = {
-    "pro",
-    "high",
-    "medium",
-    "low",
-    "thinking",
-    "reasoning",
-    "ocr",
-    "math",
-    "agent",
-    "one",
-    "ai",
-    "next",
-}
+_TRIM = re.compile("(?i)pro|high|medium|low|thinking|reasoning|ocr|math|agent|one|ai|next")
+"""Everyday words that can still be part of a model's name."""
 _NOT_A_MODEL = re.compile(
     rf"(?:{VENDORS}|{LANGUAGES}|[AHB][12][0O]{{2}}|[A-Z]\d?|.* (?:Labs?|Inc|Ltd|GmbH))$"
     r"|(?i:(?:best|top|pass|zero|few|one|five|single|state|self|chain|rank|elo|no|non|fy|fp|bf|int)(?:-|\d))"
@@ -139,7 +127,7 @@ def _name_end(text: str, first: re.Match[str]) -> int:
             and len(more["version"]) != 4
         ):
             break
-        if more["word"] and is_common(more["word"]) and more["word"].lower() not in _TRIMS:
+        if more["word"] and is_common(more["word"]) and not _TRIM.fullmatch(more["word"]):
             break
         end = more.end()
     return end

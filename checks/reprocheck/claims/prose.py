@@ -120,6 +120,13 @@ def _is_replaced(old: Reading, new: Reading) -> bool:
     return same and bool(_PAST.search(old.words[0])) and not read_settings(old.words[0])
 
 
+def _has_captions_below(earlier: list[Reading], first_benchmark: Mention) -> bool:
+    """A slide whose first score stands alone, above its benchmark's name."""
+    if not earlier or earlier[0].position >= first_benchmark.start:
+        return False
+    return not re.search(r"□|[a-z]{3}", earlier[0].words[0])
+
+
 class _Line:
     """One sentence that holds scores. Offsets are from its start."""
 
@@ -184,42 +191,29 @@ class _Line:
         if note := self.sentence.note:
             return next((r.benchmark for r in earlier if any(note in words for words in r.words)), None)
         everywhere = self.prose.benchmarks
-        index = bisect_left(everywhere, self.sentence.start, key=lambda b: b.start)
-        captioned = alone and earlier and everywhere and earlier[0].position < everywhere[0].start
-        if index < len(everywhere) and (
-            index == 0
-            or (
-                captioned
-                and "□" not in earlier[0].words[0]
-                and not re.search(r"[a-z]{3}", earlier[0].words[0])
-            )
-        ):
-            near = everywhere[index]
-        elif index:
-            near = everywhere[index - 1]
-        else:
+        if not everywhere:
             return None
+        index = bisect_left(everywhere, self.sentence.start, key=lambda b: b.start)
+        below = index == 0 or (
+            index < len(everywhere) and alone and _has_captions_below(earlier, everywhere[0])
+        )
+        near = everywhere[index if below else index - 1]
         return near.name if abs(near.start - self.sentence.start) < 600 else None
 
     def _owner(self, score: Score, start: int) -> tuple[str | None, bool | None]:
-        lead = self.prose.lead
-        model = self._named(score, start)
-        theirs = _THEIRS_BEFORE.search(
-            self.masked[max(start, score.start - 90) : score.start]
-        ) or _THEIRS_AFTER.match(self.masked, score.end)
-        if theirs:
+        lead, model = self.prose.lead, self._named(score, start)
+        before = self.masked[max(start, score.start - 90) : score.start]
+        if _THEIRS_BEFORE.search(before) or _THEIRS_AFTER.match(self.masked, score.end):
             stranger = model and model.end >= start and lead and not same_model(model.name, lead.name)
             return (model.name if model and stranger else None), False
-        if model is None or lead is None or same_model(model.name, lead.name):
-            name = lead.name if lead else None
-            return (max(name, model.name, key=len) if model and name else name), not (
-                model and model.rival and not lead
-            )
+        if lead is None:
+            return None, not (model and model.rival)
+        if model is None or same_model(model.name, lead.name):
+            return max(lead.name, model.name if model else "", key=len), True
         if model.rival:
             return model.name, False
-        return model.name, True if model.own or (
-            model.weight > 2 and siblings(model.name, lead.name)
-        ) else None
+        sold_with_it = model.own or (model.weight > 2 and siblings(model.name, lead.name))
+        return model.name, sold_with_it or None
 
     def _named(self, score: Score, start: int) -> Model | None:
         """The model that this sentence gives the score to."""

@@ -7,7 +7,7 @@ from typing import Any
 from reprocheck.claims.benchmark_names import find_benchmarks
 from reprocheck.claims.clean import clean, emphasised, without_history
 from reprocheck.claims.details import read_details
-from reprocheck.claims.facts import setting_facts
+from reprocheck.claims.facts import FACT_OF_FIELD, setting_facts
 from reprocheck.claims.grids import Table, find_tables, without_tables
 from reprocheck.claims.layout import sentences, tie_footnotes
 from reprocheck.claims.model import Claim, Fact, Source, Unit
@@ -22,11 +22,11 @@ from reprocheck.errors import BadInput
 from reprocheck.values import storable
 
 MAX_CHARACTERS = 50_000
+_MOST_TABLES = 30
 
 _LOWER = re.compile(
-    r"(?i)lower\W{1,3}(?:is |= )?better|↓|\b(?:(?-i:WER|CER|PPL|BPB|BPC)|(?:error|hallucination"
-    r"|failure) rate|perplexity|\w*fehler(?:rate|quote)"
-    r"|taux d'erreur|tasa de error)\b"
+    r"(?i)lower\W{1,3}(?:is |= )?better|↓|\b(?:(?-i:WER|CER|PPL|BPB|BPC)|(?:error|hallucination|failure) rate"
+    r"|perplexity|\w*fehler(?:rate|quote)|taux d'erreur|tasa de error)\b"
 )
 _RATED = re.compile(r"(?i)arena|codeforces|\belo\b|rating")
 _POINTS = re.compile(r"(?i)mt-?bench|mteb|\bindex\b|\b(?:bleu|chrf|comet|ndcg|perplexity|ppl|bpb|bpc)\b")
@@ -52,7 +52,7 @@ def lay_out(text: str, register: Register) -> tuple[Prose, list[Table]]:
     text = without_tables(text, tables)
     benchmarks = find_benchmarks(text, register)
     models = find_models(text, benchmarks)
-    return Prose.of(text, benchmarks, models, lead_model(models)), tables
+    return Prose.of(text, benchmarks, models, lead_model(models)), tables[:_MOST_TABLES]
 
 
 def _read(paste: str, text: str, register: Register) -> list[Claim]:
@@ -60,7 +60,7 @@ def _read(paste: str, text: str, register: Register) -> list[Claim]:
     text, every = prose.text, sentences(prose.text)
     readings, _, rest = read_prose(prose, every)
     bold = emphasised(paste)
-    for table in tables[:30]:
+    for table in tables:
         if len(readings) < 2 * MAX_CLAIMS:
             readings += read_table(table, prose, register, bold)
     readings = sorted(readings, key=lambda reading: reading.position)[: 2 * MAX_CLAIMS]
@@ -127,16 +127,17 @@ def _measure(reading: Reading, words: str, register: Register) -> dict[str, Any]
 
 def _add(claims: list[Claim], new: Claim) -> None:
     """A headline repeated in the body is one claim, with what either says of it."""
-    fields = ("attempts", "pick", "shots", "tools", "effort", "temperature", "n_items")
     for index, old in enumerate(claims):
-        if (old.score, old.model) != (new.score, new.model) or name_key(old.benchmark or "") != name_key(
-            new.benchmark or ""
-        ):
+        if _headline(old) != _headline(new):
             continue
-        pairs = {field: (getattr(old, field), getattr(new, field)) for field in fields}
+        pairs = {field: (getattr(old, field), getattr(new, field)) for field in FACT_OF_FIELD}
         if all(a is None or b is None or a == b for a, b in pairs.values()):
             facts = {fact.name: fact for fact in (*new.facts, *old.facts)}
             merged = old.but(**{field: b for field, (a, b) in pairs.items() if a is None})
             claims[index] = merged.but(facts=tuple((facts | setting_facts(merged, Source.PASTE)).values()))
             return
     claims.append(new)
+
+
+def _headline(claim: Claim) -> tuple[object, ...]:
+    return claim.score, claim.model, name_key(claim.benchmark or "")

@@ -12,10 +12,10 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
+from reprocheck.decoding import decode
+from reprocheck.documents import read_file
 from reprocheck.errors import BadInput
 from reprocheck.values import Value, canonical, sha256
-
-_MAX_BYTES = 1_000_000
 
 Form = Literal["choice", "short", "text", "code", "actions", "vectors"]
 Work = Literal[
@@ -71,6 +71,11 @@ class Register:
         """A near miss is another benchmark (MMLU-Redux, AIME 2023), so it is unknown."""
         return self._by_key.get(name_key(re.sub(r"(?i)^(AIME) ?['’](?=\d\d$)", r"\1", name or "")))
 
+    def key(self, name: str | None) -> str:
+        """The same for every name of one benchmark."""
+        known = self.find(name)
+        return name_key(known.name if known else name or "")
+
 
 def load_register(extra: Path | None = None) -> Register:
     """The built-in entries, with those of an organisation's `benchmarks.toml` if that file exists."""
@@ -102,13 +107,11 @@ def _built_in() -> Register:
 
 
 def _entries(path: Path) -> list[dict[str, Any]]:
+    raw = read_file(path, 1)
     try:
-        if path.stat().st_size > _MAX_BYTES:
-            raise BadInput(f"{path.name} is larger than 1 MB. Remove some entries.")
-        raw = path.read_bytes()
-        data = tomllib.loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
-    except (OSError, ValueError, RecursionError) as error:
-        raise BadInput(f"{path.name} cannot be read as UTF-8 TOML: {error}") from None
+        data = tomllib.loads(decode(raw))
+    except (BadInput, ValueError, RecursionError) as error:
+        raise BadInput(f"{path.name} cannot be read as TOML: {error}") from None
     entries = data.pop("benchmarks", [])
     if data or not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise BadInput(f"{path.name} may hold only benchmarks. Start each with a line [[benchmarks]].")

@@ -11,7 +11,7 @@ from reprocheck.claims.model_names import same_model
 from reprocheck.claims.prose import read_prose, within
 from reprocheck.claims.read import MAX_CHARACTERS, lay_out
 from reprocheck.claims.reading import Reading
-from reprocheck.claims.register import Register, name_key
+from reprocheck.claims.register import Register
 from reprocheck.claims.settings import Settings, read_settings
 from reprocheck.claims.tables import read_table
 
@@ -48,12 +48,12 @@ def read_rivals(claim: Claim, register: Register) -> list[Rival]:
     """On the claim's benchmark. The same model at another setting is no rival."""
     if not claim.benchmark or claim.score is None:
         return []
-    paste, test = _read(claim.text[:MAX_CHARACTERS], register), _key(claim.benchmark, register)
+    paste, test = _read(claim.text[:MAX_CHARACTERS], register), register.key(claim.benchmark)
     siblings = [reading for reading in paste.ours if reading.model and claim.model]
     found = [
         reading
         for reading in (*paste.theirs, *siblings)
-        if _key(reading.benchmark or "", register) == test
+        if register.key(reading.benchmark) == test
         and reading.unit in (None, claim.unit)
         and not same_model(reading.model or "", claim.model or "")
         and not _NO_RIVAL.search(f"{reading.words[0]} {reading.model}")
@@ -88,12 +88,12 @@ def _read(text: str, register: Register) -> _Paste:
     prose, tables = lay_out(without_history(clean(text)), register)
     ours, theirs, rest = read_prose(prose, sentences(prose.text))
     bold = emphasised(text)
-    for table in tables[:30]:
+    for table in tables:
         ours += read_table(table, prose, register, bold)
         theirs += read_table(table, prose, register, bold, rivals=True)
     remarks: list[tuple[set[str], set[str], str]] = []
     for sentence in rest:
-        tests = {_key(b.name, register) for b in within(prose.benchmarks, sentence)}
+        tests = {register.key(b.name) for b in within(prose.benchmarks, sentence)}
         models = {m.name for m in within(prose.models, sentence) if m.weight > 2}
         if about := _RIVALS.search(sentence.text):
             said = re.split(r"(?i);|\b(?:ours?|we)\b", sentence.text[about.end() :])[0]
@@ -101,8 +101,3 @@ def _read(text: str, register: Register) -> _Paste:
         elif len(models) == 1:
             remarks.append((tests, models, sentence.text))
     return _Paste(ours, theirs, [sentence for sentence in rest if sentence.note], remarks)
-
-
-def _key(benchmark: str, register: Register) -> str:
-    known = register.find(benchmark)
-    return name_key(known.name if known else benchmark)

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from itertools import pairwise
 
 from reprocheck.claims.benchmark_names import Mention
+from reprocheck.claims.clauses import shared_out
 from reprocheck.claims.layout import MARK, Sentence
 from reprocheck.claims.model_names import same_model
 from reprocheck.claims.prose import Prose, within
@@ -13,8 +14,7 @@ from reprocheck.claims.register import name_key
 from reprocheck.claims.vocabulary import RIVAL
 
 _EVERY = re.compile(
-    r"(?i)\b(?:all|every|both|throughout|unless|alle|beide|tous|toutes|todos|todas|tutti)\b"
-    r"(?! \d+\b(?!-))"
+    r"(?i)\b(?:all|every|both|throughout|unless|alle|beide|tous|toutes|todos|todas|tutti)\b(?! \d+\b(?!-))"
 )
 _THEIRS = re.compile(rf"(?i)^\W*(?:\w+ ){{0,2}}{RIVAL}\b")
 _BETWEEN = re.compile(
@@ -22,6 +22,10 @@ _BETWEEN = re.compile(
 )
 _EXCEPT = re.compile(r"(?i)\b(?:except|unlike|other than|apart from|respectively)\b")
 _REACH, _MOST = 2_000, 40
+
+
+def is_of_rivals(sentence: str) -> bool:
+    return bool(_THEIRS.match(sentence))
 
 
 def _names(mention: Mention, reading: Reading) -> bool:
@@ -51,7 +55,7 @@ class Scope:
             if abs(s.start - reading.position) < _REACH and self._covers(s, reading, home)
         ]
         particular = [self._share(s, reading) for s in nearby if within(self._prose.benchmarks, s)]
-        general = [s.text for s in nearby if not within(self._prose.benchmarks, s)]
+        general = [self._in_turn(s, reading) for s in nearby if not within(self._prose.benchmarks, s)]
         marks = re.findall(MARK, "".join((*reading.words, *particular, *general)))
         if len(self._readings) == 1:
             marks.append("\ue000")  # A footnote whose mark was lost can only be about the one score.
@@ -71,8 +75,15 @@ class Scope:
         at = ours.start - sentence.start
         return next(sentence.text[start:end] for start, end in pairwise(cuts) if start <= at < end)
 
+    def _in_turn(self, sentence: Sentence, reading: Reading) -> str:
+        """Of "5, 8 and 0 shots respectively" after three scores, this score's own."""
+        clauses = [""] * (len(self._readings) - 1) + [sentence.text]
+        if "respectively" not in sentence.text or (shares := shared_out(clauses)) == clauses:
+            return sentence.text
+        return shares[self._readings.index(reading)]
+
     def _note(self, mark: str) -> list[str]:
-        return [text for text in self._notes.get(mark, [])[:_MOST] if not _THEIRS.match(text)]
+        return [text for text in self._notes.get(mark, [])[:_MOST] if not is_of_rivals(text)]
 
     def _sentence_at(self, position: int) -> Sentence | None:
         index = bisect_left(self._sentences, position + 1, key=lambda s: s.start)
@@ -82,7 +93,7 @@ class Scope:
         models = [m for m in within(self._prose.models, sentence) if m.weight > 2]
         if models and reading.model and not any(same_model(m.name, reading.model) for m in models):
             return False
-        if _THEIRS.match(sentence.text):
+        if is_of_rivals(sentence.text):
             return False
         if benchmarks := within(self._prose.benchmarks, sentence):
             return any(_names(b, reading) for b in benchmarks)

@@ -13,7 +13,8 @@ Settings = dict[str, Any]
 
 _N = f"({DIGITS})"
 _SHOTS = [
-    rule(rf"{_N}[- ]?shots?\b(?! at (?:each|every|it))"),
+    rule(rf"{_N}(?:[- ]| - )?shots?\b(?! at (?:each|every|it))"),
+    rule(r"(?<![\w.,@-])(\d\d?)-?(?:,? (?:and|or) |/)\d\d?[- ]shots?\b"),
     rule(
         r"\b(?:shots|n[-_ ]?shots?|(?:num_)?few[-_ ]?shot(?: examples)?|(?:worked|in-context|prompt) examples"
         r"|examples in (?:the )?prompt) ?[:=(] ?(?:[kn] ?= ?)?(\d{1,3})\b"
@@ -51,7 +52,8 @@ _TOOLS_OFF = rule(
     rf"[- ]{_FILLER}{_TOOLS}\b(?:,? (?:or|and|nor) {_TOOLS}\b)*(?: (?:enabled|allowed|access))?"
     r"|\b(?:no|neither|without|not use|n't use) (?:[\w-]+,? ){1,5}n?or (?:any )?(?:other )?tools\b"
     rf"|{_TOOLS}{_IS}(?:off|disabled|none|false|not (?:allowed|used|enabled|available|permitted)|no(?! \w))\b"
-    r"|tool-?(?:free|less)|\b0 tools|closed[- ]book)"
+    r"|tool-?(?:free|less)|\b0 tools|closed[- ]book|\bunaided|from memory alone"
+    r"|(?:no|without) (?:any )?(?:outside|external) (?:help|aids?|assistance|resources))"
 )
 _TOOLS_ON = rule(
     rf"(?:\b(?:with|w/|using|uses|used|to use|access to|given|g[ia]ves? it|plus|mit|avec|con|com|met|med)|\+) ?"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from reprocheck.claims.benchmark_names import find_benchmarks
-from reprocheck.claims.grids import CELL, Table
+from reprocheck.claims.grids import CELL, SETTING_HEADING, SHOTS_HEADING, SIZE_HEADING, Table, names_a_setting
 from reprocheck.claims.layout import MARK
 from reprocheck.claims.model import Unit
 from reprocheck.claims.model_names import find_models, same_model
@@ -18,8 +18,6 @@ from reprocheck.claims.settings import read_settings
 from reprocheck.claims.vocabulary import FAMILY, RIVAL
 
 _OURS = re.compile(r"(?i)\(?\b(?:ours?|us|this (?:model|work|release)|new)\b\)?")
-_SHOTS = re.compile(r"(?i)\W*(?:n[- _]?)?shots?")
-_SIZE = re.compile(r"(?i)\W*(?:n|items|questions|tasks|problems)")
 _NO_SCORE = re.compile(
     r"(?i)[δ$€£]|\b(?:gain|delta|change|diff\w*|improvement|lift|price|cost|param\w*|size|context"
     r"|tokens?|rank|year|date"
@@ -61,8 +59,8 @@ def read_table(
         ours = {side: side.model or _bare(side.text) or None for side in sides if side not in ours}
     above = [b.name for b in prose.benchmarks if b.start < table.start][-1:]
     titled = [b.name for b in find_benchmarks(head[worded[0]], register)]
-    about = next(iter(titled + above + [b.name for b in prose.benchmarks[:1]]), None)
     listed = any(test.benchmark for test in tests)
+    about = None if listed else next(iter(titled + above + [b.name for b in prose.benchmarks[:1]]), None)
     readings = []
     for r, (row, row_label) in enumerate(zip(body, rows, strict=True)):
         for i, column in zip(scored, columns, strict=True):
@@ -70,18 +68,19 @@ def read_table(
             cell = CELL.fullmatch(row[i])
             if not cell or side not in ours or (not test.benchmark and _NO_SCORE.search(test.text)):
                 continue
-            plain = _GENERIC.search(_bare(test.text)) or read_settings(test.text)
-            benchmark = (
-                side.benchmark or test.benchmark or (None if listed else about)
-                if plain or test.benchmark or side.benchmark
-                else _bare(test.text)
-            )
-            if benchmark:
+            if benchmark := _benchmark(side, test, about):
                 words = (row[i], test.words, side.words, head[worded[0]])
                 readings.append(_reading(table.start + r, ours[side], benchmark, cell, words))
         if len(readings) >= MAX_CLAIMS:
             break
     return readings
+
+
+def _benchmark(side: _Label, test: _Label, about: str | None) -> str | None:
+    """Under a heading such as "Accuracy" or "5-shot", the one that the whole table is `about`."""
+    if named := side.benchmark or test.benchmark:
+        return named
+    return about if _GENERIC.search(_bare(test.text)) or read_settings(test.text) else _bare(test.text)
 
 
 def _reading(
@@ -98,7 +97,7 @@ def _reading(
 
 
 def _holds_scores(heading: str, register: Register) -> bool:
-    if _SHOTS.fullmatch(heading) or _SIZE.fullmatch(heading) or re.fullmatch(r"(?i)attempts|tries", heading):
+    if names_a_setting(heading):
         return False
     return not _NO_SCORE.search(heading) or bool("(this " in heading or find_benchmarks(heading, register))
 
@@ -106,11 +105,13 @@ def _holds_scores(heading: str, register: Register) -> bool:
 def _row_words(head: list[str], row: list[str], worded: list[int]) -> str:
     words = []
     for i, (heading, cell) in enumerate(zip(head, row, strict=True)):
-        if cell.isdigit() and _SHOTS.fullmatch(heading):
-            words.append(f"{cell}-shot")
-        elif cell.replace(",", "").isdigit() and _SIZE.fullmatch(heading):
-            words.append(f"n={cell}")
-        elif re.fullmatch(r"(?i)tools?|attempts|tries|effort|temperature", heading):
+        # A spreadsheet may export a count of 5 as 5.0.
+        count = cell.removesuffix(".0")
+        if count.isdigit() and SHOTS_HEADING.fullmatch(heading):
+            words.append(f"{count}-shot")
+        elif count.replace(",", "").isdigit() and SIZE_HEADING.fullmatch(heading):
+            words.append(f"n={count}")
+        elif SETTING_HEADING.fullmatch(heading):
             words.append(f"{heading}: {cell}")
         elif i in worded:
             words.append(cell)
@@ -143,17 +144,15 @@ def _models_are_columns(columns: list[_Label], rows: list[_Label]) -> bool:
 
 def _modelness(labels: list[_Label]) -> float:
     """How much a row or column of headings looks like a list of models, from -1 to 1."""
-    votes = [
-        -1
-        if label.benchmark
-        else 1
-        if label.model or _OURS.search(label.text)
-        else -0.5
-        if _GENERIC.search(label.text)
-        else 0
-        for label in labels
-    ]
-    return sum(votes) / len(votes)
+
+    def vote(label: _Label) -> float:
+        if label.benchmark:
+            return -1
+        if label.model or _OURS.search(label.text):
+            return 1
+        return -0.5 if _GENERIC.search(label.text) else 0
+
+    return sum(map(vote, labels)) / len(labels)
 
 
 def _ours(sides: list[_Label], prose: Prose, bold: set[str]) -> dict[_Label, str | None]:

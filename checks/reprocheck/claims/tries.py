@@ -63,7 +63,7 @@ _PICKED = rule(
     rf"(?:{_DRAWS}|runs|times(?! (?:faster|cheaper|smaller|larger|better|more|less|as|the)\b))\b"
 )
 _PICKER = rule(
-    r"\b(?:re-?rank|reward model|verifier|rejection sampling|any (?:1 )?of \d"
+    r"\b(?:re-?rank|reward model|verifier|rejection sampling|any (?:1 )?of \d|rank\w* them\b"
     r"|(?:pick|keep|kept|select|cho[os]+e|tak|took|report|submit)\w* (?:the (?:best|top|highest)|whichever)"
     r"|(?:critic|judge|scorer|ranker|model) (?:then )?(?:pick|select|cho[os]+e)\w* (?:1|which)\b(?! of))"
 )

@@ -10,12 +10,13 @@ from reprocheck.claims.model_names import find_models, same_model
 from reprocheck.desk.case import Case
 from reprocheck.desk.model import Angle, Answer
 from reprocheck.findings import Finding
+from reprocheck.items.dates import MONTHS
 
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_SHORT_MONTHS = [month[:3] for month in MONTHS]
 _CUTOFF = re.compile(
     r"(?i)\b(?P<lead>cut-? ?off(?: date)?|trained on data (?:up (?:to|until)|through|until)|wissensstand)"
     r"(?:[\s:=|*]|\b(?:of|is|was|in|the|end|early|late|mid)\b|-){0,12}"
-    rf"(?:(?:\d\d? )?(?P<name>{'|'.join(month[:3] for month in _MONTHS)})[a-z]*\.?,? "
+    rf"(?:(?:\d\d? )?(?P<name>{'|'.join(_SHORT_MONTHS)})[a-z]*\.?,? "
     r"(?:\d\d?,? )?|(?P<before>[01]?\d)/)?"
     r"(?P<year>20[1-4]\d)(?:-(?P<after>[01]\d))?(?!\d)"
 )
@@ -30,7 +31,7 @@ class Month:
     month: int | None
 
     def __str__(self) -> str:
-        return f"{_MONTHS[self.month - 1]} {self.year}" if self.month else str(self.year)
+        return f"{MONTHS[self.month - 1].title()} {self.year}" if self.month else str(self.year)
 
     def is_before(self, other: "Month") -> bool:
         return (self.year, self.month or 12) < (other.year, other.month or 1)
@@ -96,8 +97,11 @@ def _cutoffs(text: str, model: str | None) -> set[Month]:
             continue
         if seen["lead"] not in assertions(sentence):
             continue
-        names = [month[:3].casefold() for month in _MONTHS]
         word = (seen["name"] or "").casefold()
-        month = names.index(word) + 1 if word in names else int(seen["before"] or seen["after"] or 0)
+        month = (
+            _SHORT_MONTHS.index(word) + 1
+            if word in _SHORT_MONTHS
+            else int(seen["before"] or seen["after"] or 0)
+        )
         found.add(Month(int(seen["year"]), month if 1 <= month <= 12 else None))
     return found

@@ -9,6 +9,7 @@ from typing import Any, get_args
 from reprocheck.items.columns import Layout, header_key
 from reprocheck.items.errors import bad_cell, quoted, rows_named
 from reprocheck.items.json_rows import text_of
+from reprocheck.items.leaks import UNSPACED
 from reprocheck.items.model import Match
 from reprocheck.items.numbers import Mark, amount_of, marks_fitting, plainly_written
 from reprocheck.items.table import Numeral, Row, Table
@@ -25,7 +26,6 @@ _MATCHES: dict[str, Match] = {
 _WORKED_ANSWER = re.compile(r"(?:^|\s)####[ ]*([^\n#]+)\Z")
 _SHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!)|#{5,}")
 _CODE = re.compile(r"0\d+|\+\d[\d ]{6,}|\d+[eE]\d+")
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _LETTER = re.compile(r"\(?([A-Za-z])[).]?")
 
 
@@ -35,7 +35,7 @@ def default_match(answer: str) -> Match | None:
         return "number"
     if _is_json_object(answer):
         return "json"
-    words = len(answer.split()) + len(_UNSPACED.findall(answer)) // 2
+    words = len(answer.split()) + len(re.findall(UNSPACED, answer)) // 2
     return None if words > 10 or (words > 5 and answer[-1] in ".!?。") else "contains"
 
 

@@ -47,7 +47,7 @@ _CRITERIA = ("must_contain", "must_not_contain", "critical_phrases", "rubric", "
 
 
 def header_key(header: str) -> str:
-    """A header without its case, spacing, punctuation or a note in brackets. promptfoo's `__` stays."""
+    """A header without its case, spacing or punctuation. promptfoo's `__` stays."""
     text = unicodedata.normalize("NFKC", header[:200]).casefold().strip()
     return ("__" if text.startswith("__") else "") + (re.sub(r"[\W_]+", "", text) or text)
 
@@ -60,6 +60,7 @@ _STRONG, _WEAK = _index(_NAMES), _index(_WEAK_NAMES)
 
 
 def _bare_key(header: str) -> str:
+    """Also without a closing note in brackets."""
     return header_key(re.sub(r"\([^()]*\)\s*$", "", header[:200]))
 
 

@@ -3,24 +3,28 @@
 import re
 from collections.abc import Iterable
 
-_RUN = 6
-_SHORTEST = 3
+UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]"
+"""A character of Thai, Japanese or Chinese, which put no spaces between words. Two count as a word."""
+
+# In half words.
+_RUN, _SHORTEST = 12, 6
 
 
 def repeats(text: str, private: Iterable[str | None]) -> bool:
     """True if it holds six words in a row of a private text, or the whole of one of three words or more."""
-    said = _words(text)
+    said = _halves(text)
     runs = {size: set(_runs(said, size)) for size in range(_SHORTEST, _RUN + 1)}
-    for words in map(_words, filter(None, private)):
-        size = min(len(words), _RUN)
-        if size >= _SHORTEST and not runs[size].isdisjoint(_runs(words, size)):
+    for halves in map(_halves, filter(None, private)):
+        size = min(len(halves), _RUN)
+        if size >= _SHORTEST and not runs[size].isdisjoint(_runs(halves, size)):
             return True
     return False
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
+def _halves(text: str) -> list[str]:
+    pieces = re.findall(rf"({UNSPACED})|((?:(?!{UNSPACED})\w)+)", text.casefold())
+    return [half for character, word in pieces for half in ([character] if character else [word, ""])]
 
 
-def _runs(words: list[str], size: int) -> Iterable[tuple[str, ...]]:
-    return zip(*(words[start:] for start in range(size)), strict=False)
+def _runs(halves: list[str], size: int) -> Iterable[tuple[str, ...]]:
+    return zip(*(halves[start:] for start in range(size)), strict=False)

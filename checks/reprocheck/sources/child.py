@@ -6,7 +6,7 @@ import sys
 
 from reprocheck.errors import BadInput
 from reprocheck.sources.isolation import Opened
-from reprocheck.sources.pages import MAX_CHARACTERS, MAX_MEMORY_MEGABYTES, MAX_SECONDS, Page
+from reprocheck.sources.pages import MAX_MEMORY_MEGABYTES, MAX_SECONDS, Page, check_characters
 from reprocheck.values import storable
 
 _MODULES = {
@@ -33,12 +33,9 @@ def _limit_this_process() -> None:
 def _open(reader: str, data: bytes) -> Opened:
     try:
         pages: list[Page] = importlib.import_module(f"reprocheck.sources.{_MODULES[reader]}").read_pages(data)
+        check_characters(sum(len(page.text) for page in pages))
     except BadInput as error:
         return Opened(refusal=str(error))
-    if sum(len(page.text) for page in pages) > MAX_CHARACTERS:
-        return Opened(
-            refusal=f"It has over {MAX_CHARACTERS:,} characters. Send just the part with the claim."
-        )
     return Opened(pages=tuple(page.but(text=storable(page.text)) for page in pages))
 
 

@@ -10,6 +10,7 @@ import pptx
 from pptx.shapes.group import GroupShape
 from pptx.shapes.picture import Picture
 
+from reprocheck.documents import MEGABYTE
 from reprocheck.errors import BadInput
 from reprocheck.sources.boxes import Box
 from reprocheck.sources.layout import lay_out, raised, table_text
@@ -21,10 +22,8 @@ _USUAL_SIZE = 18 * _POINT
 
 
 def read_pages(data: bytes) -> list[Page]:
-    if (
-        sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        > MAX_UNPACKED_MEGABYTES * 2**20
-    ):
+    unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    if unpacked > MAX_UNPACKED_MEGABYTES * MEGABYTE:
         raise BadInput(f"It unpacks to over {MAX_UNPACKED_MEGABYTES} MB. Send just the slide with the claim.")
     slides = pptx.Presentation(io.BytesIO(data)).slides
     check_length(len(slides), "slides")
@@ -77,9 +76,8 @@ def _table(shape: Any) -> str:
             [" ".join(_lines(cell.text_frame)) for cell in row.cells] for row in shape.table.rows
         )
     if getattr(shape, "has_chart", False):
-        with contextlib.suppress(
-            ValueError, IndexError, NotImplementedError
-        ):  # Some charts have no categories.
+        # Some charts have no categories.
+        with contextlib.suppress(ValueError, IndexError, NotImplementedError):
             return _chart(shape.chart)
     return ""
 

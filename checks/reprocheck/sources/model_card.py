@@ -28,14 +28,16 @@ _CODE = re.compile(r"^ *```\w+\n.*?^ *```|<!--.*?-->", re.S | re.M)
 def read_pages(data: bytes) -> list[Page]:
     text = re.sub(r"\r\n?", "\n", decode(data))
     front = _FRONT_MATTER.match(text)
-    try:
-        index = (
-            yaml.load(front[1], getattr(yaml, "CSafeLoader", yaml.SafeLoader))["model-index"] if front else []
-        )
-    except (yaml.YAMLError, KeyError, TypeError, ValueError):
-        index = []
+    index, body = (_model_index(front[1]), text[front.end() :]) if front else ([], text)
     listed = Page(place="model-index", claims=tuple(islice(_scores(index), MAX_CLAIMS)))
-    return [listed, Page(text=_CODE.sub("", text[front.end() :] if front else text).strip())]
+    return [listed, Page(text=_CODE.sub("", body).strip())]
+
+
+def _model_index(front_matter: str) -> object:
+    try:
+        return yaml.load(front_matter, getattr(yaml, "CSafeLoader", yaml.SafeLoader))["model-index"]
+    except (yaml.YAMLError, KeyError, TypeError, ValueError):
+        return []
 
 
 def _scores(index: object) -> Iterator[Claim]:

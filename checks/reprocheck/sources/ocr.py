@@ -20,21 +20,17 @@ def read_pages(data: bytes) -> list[Page]:
     paths = {f"{s.title()}.model_path": str(max(models.glob(f"*_{s}_*.onnx"))) for s in ("det", "cls", "rec")}
     options = {"Global.use_cls": False, "EngineConfig.onnxruntime.intra_op_num_threads": 2}
     found: Any = rapidocr.RapidOCR(params={**paths, **options})(data, return_word_box=True)
-    boxes = []
-    for text, corners, words in (
-        zip(found.txts, found.boxes, found.word_results, strict=False) if found.txts else ()
-    ):
-        line, parts = (
-            _box(text, corners),
-            [_box(word, place) for word, _, place in words if place is not None],
-        )
-        whole = "".join(part.text for part in parts) == "".join(text.split()) and len(parts) == len(
-            text.split()
-        )
-        boxes.append(
-            replace(line, words=tuple(replace(p, top=line.top, bottom=line.bottom) for p in parts if whole))
-        )
-    return [Page(text=lay_out(_with_marks(boxes)))]
+    lines = zip(found.txts, found.boxes, found.word_results, strict=False) if found.txts else ()
+    return [Page(text=lay_out(_with_marks([_line(*line) for line in lines])))]
+
+
+def _line(text: str, corners: Any, found_words: Any) -> Box:
+    """With its words' places, if every word was found whole."""
+    line = _box(text, corners)
+    words = [_box(word, place) for word, _, place in found_words if place is not None]
+    if len(words) != len(text.split()) or "".join(word.text for word in words) != "".join(text.split()):
+        return line
+    return replace(line, words=tuple(replace(word, top=line.top, bottom=line.bottom) for word in words))
 
 
 def _box(text: str, corners: Any) -> Box:

@@ -40,3 +40,8 @@ def check_length(pages: int, noun: str) -> None:
         raise BadInput(
             f"It has {pages:,} {noun}, and the limit is {MAX_PAGES}. Send just the ones with the claim."
         )
+
+
+def check_characters(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise BadInput(f"It has over {MAX_CHARACTERS:,} characters. Send just the part with the claim.")

@@ -61,9 +61,7 @@ def _read(parts: list[str], register: Register) -> list[Claim]:
     kept = set(range(len(parts)))
     if not (claims := read(kept)):
         return []
-    figures = re.compile(
-        "|".join(rf"(?<![\d.]){claim.score:g}(?![1-9])".replace(".", "[.,]") for claim in claims)
-    )
+    figures = re.compile("|".join(_figure(claim.score or 0) for claim in claims))
     scored = {n for n in kept if figures.search(parts[n])}
     near = {n for n in kept if any(abs(n - s) <= _NEAR for s in scored)}
     wanted = scored | {n for n in near if FOOTNOTE.match(parts[n]) or _OF_METHOD.search(parts[n])}
@@ -76,3 +74,10 @@ def _read(parts: list[str], register: Register) -> list[Claim]:
         elif len(batch) > 1:
             doubtful += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
     return claims
+
+
+def _figure(score: float) -> str:
+    """A pattern for the score alone: 88 is in "88.0%", and not in "$1,880" or "2.88"."""
+    whole, _, decimals = f"{score:g}".partition(".")
+    ending = f"[.,]{decimals}0*" if decimals else r"(?:[.,]0{1,2})?"
+    return rf"(?<![\d$€£])(?<!\d[.,]){re.escape(whole)}{ending}(?![.,]?\d)"

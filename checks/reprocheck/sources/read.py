@@ -12,6 +12,7 @@ from reprocheck.claims.read import read_claims
 from reprocheck.claims.reading import MAX_CLAIMS
 from reprocheck.claims.register import Register
 from reprocheck.decoding import decode
+from reprocheck.documents import MEGABYTE
 from reprocheck.errors import BadInput
 from reprocheck.providers.claude import ClaudeFailed
 from reprocheck.providers.endpoint import Endpoint
@@ -20,7 +21,7 @@ from reprocheck.sources.delimited import from_delimited
 from reprocheck.sources.isolation import open_apart
 from reprocheck.sources.item_files import HoldsItems, has_item_headings, looks_like_items
 from reprocheck.sources.kinds import Kind, kind_of
-from reprocheck.sources.pages import MAX_CHARACTERS, MAX_MEGABYTES, MAX_PICTURES, Page
+from reprocheck.sources.pages import MAX_CHARACTERS, MAX_MEGABYTES, MAX_PICTURES, Page, check_characters
 from reprocheck.sources.passages import read_passages
 from reprocheck.values import storable
 from reprocheck.words import shortened
@@ -51,8 +52,9 @@ def read_document(name: str, data: bytes, register: Register, claude: Endpoint |
         raise
     except BadInput as error:
         raise BadInput(f"I could not read “{name}”. {error}") from None
-    for page in [] if claims else [page for page in pages if "%" in page.text][:_MOST_ASKED]:
-        claims += _placed(_last_resort(page.text, register, claude, whole=False), page, document)
+    if not claims:
+        for page in [page for page in pages if "%" in page.text][:_MOST_ASKED]:
+            claims += _placed(_last_resort(page.text, register, claude, whole=False), page, document)
     return _with_model(claims, pages)[:MAX_CLAIMS]
 
 
@@ -63,7 +65,7 @@ def read_mail(data: bytes) -> str:
 
 def _open(name: str, data: bytes, register: Register) -> list[Page]:
     kind = kind_of(name, data)
-    if len(data) > MAX_MEGABYTES * 2**20:
+    if len(data) > MAX_MEGABYTES * MEGABYTE:
         raise BadInput(f"It is over the limit of {MAX_MEGABYTES} MB. Send just the page with the claim.")
     if kind is Kind.WORKBOOK:
         raise HoldsItems
@@ -77,8 +79,7 @@ def _open(name: str, data: bytes, register: Register) -> list[Page]:
     text = storable(decode(data))
     if looks_like_items(text[:MAX_CHARACTERS], register):
         raise HoldsItems
-    if len(text) > MAX_CHARACTERS:
-        raise BadInput(f"It has over {MAX_CHARACTERS:,} characters. Send just the part with the claim.")
+    check_characters(len(text))
     return [Page(text=from_delimited(text) if kind is Kind.TABLE else text)]
 
 

@@ -10,9 +10,9 @@ from reprocheck.claims.details import read_details
 from reprocheck.claims.facts import FACT_OF_FIELD, setting_facts
 from reprocheck.claims.model import Claim, Part, Source, Status
 from reprocheck.claims.parts import summarise_parts
-from reprocheck.claims.register import Register, name_key
+from reprocheck.claims.register import Register
+from reprocheck.claims.scope import is_of_rivals
 from reprocheck.claims.settings import read_settings
-from reprocheck.claims.vocabulary import RIVAL
 from reprocheck.words import shortened
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
@@ -21,7 +21,6 @@ _LETTER = re.compile(
     r"|^\W*(?:(?:best|kind|warm) (?:regards|wishes)|regards|best|cheers|sincerely),?$"
 )
 _THEIR_VOICE = re.compile(r"(?i)\b(?:we (?:ran|used|measured|evaluated|sampled)|our (?:model|score|result))")
-_OF_RIVALS = re.compile(rf"(?i)^\W*(?:\w+ ){{0,2}}{RIVAL}\b")
 _REFUSAL = re.compile(
     r"(?i)(?:\b(?:cannot|not|unable to|not able to|decline to)|n't) (?:disclose|share|reveal|comment on)\b"
     r"|\b(?:is|are|remains?) confidential\b"
@@ -73,20 +72,15 @@ def is_a_reply(text: str, part: Part) -> bool:
 
 def _statements(text: str, claim: Claim, register: Register) -> Iterator[str]:
     """The sentences that assert something of this score: no questions, rivals or other benchmarks."""
-
-    def key(name: str | None) -> str:
-        return name_key(known.name if (known := register.find(name)) else name or "")
-
     elsewhere = False
     for line in clean(without_our_questions(text)).splitlines():
         under_heading = elsewhere = elsewhere and bool(line.strip())
         for sentence in filter(None, map(str.strip, _SENTENCE_END.split(line))):
-            if named := {
-                key(found.name) for found in find_benchmarks(sentence, register) if register.find(found.name)
-            }:
-                under_heading = named != {key(claim.benchmark)}
+            names = (found.name for found in find_benchmarks(sentence, register))
+            if named := {register.key(name) for name in names if register.find(name)}:
+                under_heading = named != {register.key(claim.benchmark)}
                 elsewhere = under_heading and sentence.endswith(":")
-            if not (under_heading or sentence.endswith("?") or _OF_RIVALS.match(sentence)):
+            if not (under_heading or sentence.endswith("?") or is_of_rivals(sentence)):
                 yield sentence
 
 
@@ -99,9 +93,8 @@ def _additions(sentences: list[str]) -> list[Addition]:
     added: dict[str, Addition] = {}
     for sentence in sentences:
         names = {FACT_OF_FIELD.get(field) for field in read_settings(sentence)}
-        for name, fact in (
-            {n: f for n, f in said.items() if n in names} | read_details(sentence, Source.USER)
-        ).items():
+        facts = {name: fact for name, fact in said.items() if name in names}
+        for name, fact in (facts | read_details(sentence, Source.USER)).items():
             own = {field: value for field, value in settings.items() if FACT_OF_FIELD.get(field) == name}
             added.setdefault(name, Addition(fact.but(quote=shortened(sentence, 300)), own))
     return list(added.values())

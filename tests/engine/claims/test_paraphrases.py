@@ -44,6 +44,8 @@ def test_everyday_words_that_state_no_setting(text):
         ("Acme 2 gets 80% on MMLU and 90% on GSM8K, with 5 and 8 shots respectively.", [5, 8]),
         ("Acme 2 gets 80% on MMLU and 90% on GSM8K (5-shot and 0-shot, respectively).", [5, 0]),
         ("Acme 2 gets 80% on MMLU and 90% on GSM8K.\nWe use 5-shot for MMLU and 8-shot for GSM8K.", [5, 8]),
+        ("Acme 2 gets 80% on MMLU and 90% on GSM8K. We use 5 and 8 shots respectively.", [5, 8]),
+        ("Acme 2 gets 80% on MMLU and 90% on GSM8K. We use 5 or 8 shots.", [None, None]),
         ("Acme 2 gets 80% on MMLU and 90% on GSM8K.\nMMLU and GSM8K are 5-shot.", [5, 5]),
         ("Acme 2 gets 80% on MMLU and 90% on GSM8K.\nUnlike MMLU, GSM8K is 8-shot.", [None, None]),
     ],

@@ -156,6 +156,14 @@ def test_only_the_passage_of_an_email_is_kept():
     assert (claim.attempts, str(claim.date), claim.source) == (8, "2026-12-01", "note.eml")
 
 
+@pytest.mark.parametrize(
+    "aside", ["Your price is $710 a seat.", "We have 171 staff.", "It costs 2.71 a page."]
+)
+def test_a_paragraph_is_not_published_for_holding_the_scores_digits(aside):
+    (claim,) = read(f"Birch 3 scores 71% on MMLU.\n\n{aside}".encode(), "note.txt")
+    assert claim.text == "Birch 3 scores 71% on MMLU."
+
+
 def test_an_emails_table_and_attachment():
     rows = "".join(f"<tr>{''.join(f'<td><p>{cell}</p></td>' for cell in row)}</tr>" for row in TABLE)
     html = f"<style>p {{width: 99%}}</style><p>Birch 3 is here.</p><table>{rows}</table><p>{' '.join(FOOTNOTE)}</p>"

@@ -58,6 +58,19 @@ def test_a_cell_that_spans_rows_shifts_no_score_to_another_model():
     assert [(c.benchmark, c.score) for c in read_claims(text)] == [("MMLU", 70.1), ("GPQA", 40.2)]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Details,Values,,\nBenchmark,Shots,Acme-2,GPT-4o\nMMLU,5,86.1,88.7",
+        "Benchmark,Shots,Acme-2,GPT-4o\nMMLU,5.0,0.8610000001,0.887",
+        "Benchmark,Shots,Acme-2,GPT-4o\nMMLU,5,8.61E+01,88.7",
+    ],
+)
+def test_a_spreadsheets_export_keeps_its_shots_and_scores(text):
+    claims = read_document("scores.csv", text.encode(), load_register())
+    assert [(c.model, c.benchmark, c.score, c.shots) for c in claims] == [("Acme-2", "MMLU", 86.1, 5)]
+
+
 def test_huge_spans_do_not_blow_a_paste_up():
     html = f"<tr><td rowspan=9999 colspan=9999>{'x' * 500}</td><td>y</td>" * 50
     assert len(unmerged(html)) < 12 * len(html)
