@@ -187,14 +187,32 @@ _RULES = [
 ]
 _COMPILED = [(part, name, re.compile(pattern, re.I), says) for part, name, pattern, says in _RULES]
 _DENIED = re.compile(r"(?:\b(?:no|not|non|never|without|nor)|n't)[- ](?:\w+ ){0,2}$", re.I)
+_OFFERED = re.compile(
+    r"(?i)\b(?:can (?:also )?be|also available|we (?:also )?offer|(?:on|with) your (?:own )?(?:data|documents))\b"
+)
+_ABOUT_THE_TEST = re.compile(
+    r"(?i)\b(?:scor|result|figure|number|bench|test|eval|data ?set|measur|question|problem|task|item|answer"
+    r"|self[- ]reported|ran (?:it|this|them|all|each|\d))|^\W*(?:\w+ly )?\w+ (?:for )?by\b"
+)
 
 
 def read_details(text: str, source: Source) -> dict[str, Fact]:
     """Facts by name."""
     text = assertions(text)
+    tested = ", ".join(clause for clause in re.split(r", |\n", text) if not _OFFERED.search(clause))
     facts: dict[str, Fact] = {}
     for part, name, rule, says in _COMPILED:
-        match = None if name in facts else rule.search(text)
-        if match and not _DENIED.search(text, max(match.start() - 30, 0), match.start()):
+        match = None if name in facts else rule.search(tested if name == "build" else text)
+        if match and not _DENIED.search(match.string, max(match.start() - 30, 0), match.start()):
             facts[name] = Fact(part=part, name=name, text=says.format(*match.groups()), source=source)
     return facts
+
+
+def read_distant_details(text: str) -> dict[str, Fact]:
+    """From sentences that name no score or benchmark. There, "funded by" may be said of the company."""
+    facts = read_details(text, Source.PASTE)
+    if all(fact.part is not Part.BY_WHOM for fact in facts.values()):
+        return facts
+    on_topic = "\n".join(filter(_ABOUT_THE_TEST.search, text.splitlines()))
+    by_whom = {name: f for name, f in read_details(on_topic, Source.PASTE).items() if f.part is Part.BY_WHOM}
+    return {name: fact for name, fact in facts.items() if fact.part is not Part.BY_WHOM} | by_whom

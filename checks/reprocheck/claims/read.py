@@ -1,22 +1,23 @@
 """Read the claims in a paste, by rules alone."""
 
 import re
+from collections import ChainMap
 from functools import cache
 from typing import Any
 
 from reprocheck.claims.benchmark_names import find_benchmarks
 from reprocheck.claims.clean import clean, emphasised, without_history
-from reprocheck.claims.details import read_details
+from reprocheck.claims.details import read_details, read_distant_details
 from reprocheck.claims.facts import FACT_OF_FIELD, setting_facts
 from reprocheck.claims.grids import Table, find_tables, without_tables
 from reprocheck.claims.layout import sentences, tie_footnotes
-from reprocheck.claims.model import Claim, Fact, Source, Unit
+from reprocheck.claims.model import Claim, Source, Unit
 from reprocheck.claims.model_names import find_models, find_vendor, lead_model
 from reprocheck.claims.prose import Prose, read_prose
 from reprocheck.claims.reading import MAX_CLAIMS, Reading
 from reprocheck.claims.register import Register, load_register, name_key
 from reprocheck.claims.scope import Scope
-from reprocheck.claims.settings import Settings, read_settings
+from reprocheck.claims.settings import read_settings
 from reprocheck.claims.tables import read_table
 from reprocheck.errors import BadInput
 from reprocheck.values import storable
@@ -66,38 +67,35 @@ def _read(paste: str, text: str, register: Register) -> list[Claim]:
     readings = sorted(readings, key=lambda reading: reading.position)[: 2 * MAX_CLAIMS]
     scope = Scope(prose, every, rest, readings)
     settings_in, vendor_of = cache(read_settings), cache(lambda model: find_vendor(text, model))
-    details_in = cache(lambda words: read_details(words, Source.PASTE))
+    details_in, distant_in = (
+        cache(lambda words: read_details(words, Source.PASTE)),
+        cache(read_distant_details),
+    )
     several = len({reading.benchmark for reading in readings}) > 1
     claims: list[Claim] = []
     for reading in readings:
-        words = scope.words(reading)
-        if measure := _measure(reading, "\n".join(words), register):
-            *layers, general = [settings_in(stretch) if stretch else {} for stretch in words]
-            if several:  # One count of items cannot be true of several benchmarks.
-                general = {name: value for name, value in general.items() if name != "n_items"}
-            settings = _nearest([*layers, general])
-            settings |= {"n_items": reading.n_items} if reading.n_items else {}
-            claim = Claim(
-                text=paste,
-                vendor=vendor_of(reading.model),
-                model=reading.model,
-                benchmark=reading.benchmark,
-                **measure,
-                **settings,
-            )
-            details: dict[str, Fact] = {}
-            for stretch in filter(None, (*words, reading.model)):
-                details = details_in(stretch) | details
-            _add(claims, claim.but(facts=(*setting_facts(claim, Source.PASTE).values(), *details.values())))
+        *near, distant = words = scope.words(reading)
+        if not (measure := _measure(reading, "\n".join(words), register)):
+            continue
+        # One count of items cannot be true of several benchmarks.
+        general = {k: v for k, v in settings_in(distant).items() if not (several and k == "n_items")}
+        own = {"n_items": reading.n_items} if reading.n_items else {}
+        claim = Claim(
+            text=paste,
+            vendor=vendor_of(reading.model),
+            model=reading.model,
+            benchmark=reading.benchmark,
+            **measure,
+            **_nearest([own, *map(settings_in, near), general]),
+        )
+        details = _nearest([*map(details_in, near), distant_in(distant), details_in(reading.model or "")])
+        _add(claims, claim.but(facts=(*setting_facts(claim, Source.PASTE).values(), *details.values())))
     return claims[:MAX_CLAIMS]
 
 
-def _nearest(layers: list[Settings]) -> Settings:
+def _nearest(layers: list[dict[str, Any]]) -> dict[str, Any]:
     """What is said of the score itself overrides what is said of all scores."""
-    settings: Settings = {}
-    for layer in layers:
-        settings = layer | settings
-    return settings
+    return dict(ChainMap(*layers))
 
 
 def _measure(reading: Reading, words: str, register: Register) -> dict[str, Any] | None:

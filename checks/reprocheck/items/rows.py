@@ -17,10 +17,14 @@ from reprocheck.items.json_rows import text_of
 from reprocheck.items.model import Item, ItemFile, Origin
 from reprocheck.items.promptfoo import read_assertions
 from reprocheck.items.table import Row, Table
+from reprocheck.values import storable
 
 _ORIGINS: dict[str, Origin] = {"private": "private", "postcutoff": "post_cutoff", "public": "public"}
 _PHRASES = ("must_contain", "must_not_contain", "critical_phrases")
 _TEXTS = ("context", "rubric", "critical_rubric", "variant_of")
+_QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
+_QUOTED_LIST = re.compile(rf"\[\s*+(?:{_QUOTED}[\s,]*+)++\]")
+_ESCAPE = re.compile(r"""\\([nt'"\\])""")
 _OPTION_LETTER = re.compile(r"\(?[A-Z][).:] +")
 
 
@@ -88,11 +92,25 @@ def _fields(row: Row, layout: Layout, answers: AnswerColumn) -> dict[str, Any]:
 
 
 def _split(cell: Any, separators: str = "|\n") -> list[str]:
-    if isinstance(cell, str) and cell.startswith('["'):
+    parts = (
+        cell
+        if isinstance(cell, list)
+        else _listed(text_of(cell)) or re.split(f"[{separators}]", text_of(cell))
+    )
+    return [storable(str(text)) for text in map(text_of, parts) if text]
+
+
+def _listed(text: str) -> list[Any]:
+    """The entries of a list that was saved as text, by JSON, Python or numpy. Empty for any other text."""
+    if re.match(r'\[\s*"', text):
         with suppress(ValueError, RecursionError):
-            cell = [each.encode(errors="replace").decode() for each in map(text_of, json.loads(cell))]
-    parts = cell if isinstance(cell, list) else re.split(f"[{separators}]", text_of(cell))
-    return [str(text).replace("\x00", "\ufffd") for text in map(text_of, parts) if text]
+            return list(json.loads(text))
+    if _QUOTED_LIST.fullmatch(text):
+        return [
+            _ESCAPE.sub(lambda m: " " if m[1] in "nt" else m[1], each[1:-1])
+            for each in re.findall(_QUOTED, text)
+        ]
+    return []
 
 
 def _choices(row: Row, layout: Layout) -> tuple[str, ...]:

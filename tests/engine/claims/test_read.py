@@ -208,3 +208,31 @@ def test_any_jumble_gives_claims_that_can_be_stored(pieces, glue):
 def test_a_bare_headline_has_its_score_and_no_setting(tenths, point, sign):
     claim = only(f"Acme 2 scores {tenths // 10}{point}{tenths % 10}{sign} on MMLU.")
     assert (claim.score, settings(claim), claim.facts) == (tenths / 10, {}, ())
+
+
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "We ran a webinar about it.",
+        "It is also available quantized.",
+        "It can be fine-tuned on your data.",
+        "According to Birchwood, demand is growing.",
+        "Acme is funded by Birchwood. Our accounts are audited by Cedar.",
+    ],
+)
+def test_talk_about_the_company_or_its_offer_is_no_fact_about_the_score(talk):
+    (claim,) = read_claims(f"Acme-2 scores 80% on MMLU. {talk}")
+    assert claim.facts == ()
+
+
+@pytest.mark.parametrize(
+    ("note", "fact"),
+    [
+        ("The benchmark was funded by Birchwood.", "Paid for by Birchwood"),
+        ("Independently verified by Cedar.", "Said to be checked by Cedar"),
+        ("We ran it ourselves.", "Score measured by the vendor itself"),
+    ],
+)
+def test_a_later_sentence_about_the_test_says_by_whom(note, fact):
+    (claim,) = read_claims(f"Acme-2 scores 80% on MMLU. {note}")
+    assert [found.text for found in claim.facts] == [fact]

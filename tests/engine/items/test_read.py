@@ -244,3 +244,18 @@ PIECES = ["input", "expected", "choices", "__expected", "created", *',;|\t\n"{}[
 def test_any_file_gives_items_or_a_refusal(data):
     with suppress(BadInput):
         assert all(item.input for item in read_items(data, "items").items)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        """['red, dark', "it's blue"]""",
+        r"['red, dark' 'it\'s blue']",
+        """[ "red, dark" , "it's blue" ]""",
+    ],
+)
+def test_a_list_that_a_script_saved_as_text_is_a_list(cell):
+    quoted = '"' + cell.replace('"', '""') + '"'
+    text = f"input,choices,must_not_contain,target\nWhich colour?,{quoted},{quoted},B"
+    (item,) = read_items(text.encode(), "export.csv").items
+    assert item.choices == item.must_not_contain == ("red, dark", "it's blue")
