@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from reprocheck.claims.details import read_details
 from reprocheck.claims.facts import ANSWER, FACT_OF_FIELD, setting_facts
 from reprocheck.claims.model import Claim, Displaced, Fact, Part, Source, Status
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.settings import read_settings
 from reprocheck.errors import BadInput
 from reprocheck.values import storable
@@ -17,12 +18,12 @@ from reprocheck.values import storable
 MAX_ANSWER = 3_000
 
 _LEAST = {"attempts": 1, "n_items": 1, "shots": 0, "temperature": 0}
-_PADDING = re.compile(
+_PADDING = pattern(
     r"\b(?:sorry|honestly|really|actually|unfortunately|sadly|yet|still|just|either|anywhere|afraid|hmm+|um+"
     r"|well|ok|okay|i asked|we asked|i looked|i checked|but|and|so|i|we|im|am|its|it is|it was"
     r"|thats|that is|it|that|this|us|me)\b"
 )
-_UNKNOWN = re.compile(
+_UNKNOWN = pattern(
     r"(?:(?:dont|do not) know|dunno|idk|(?:have )?no (?:idea|clue)|not sure|unsure|unknown"
     r"|not known|skip|pass"
     r"|(?:not|havent|have not|didnt|did not) (?:look(?:ed)?(?: up)?|check(?:ed)?|ask(?:ed)?)"
@@ -31,7 +32,7 @@ _UNKNOWN = re.compile(
     r"|non (?:lo )?so"
     r"|(?:ik )?weet (?:ik |het )?niet|geen idee|não sei)"
 )
-_UNDISCLOSED = re.compile(
+_UNDISCLOSED = pattern(
     r"(?:(?:(?:the|their) )?(?:vendors?|supplier|seller|rep|they|he|she|slides?|deck|"
     r"(?:model )?card|paper) )?"
     r"(?:(?:doesnt|does not|dont|do not|didnt|did not|wont|will not|wouldnt|would not|(?:refuse"

@@ -3,29 +3,30 @@
 import re
 
 from reprocheck.claims.numbers import whole
+from reprocheck.claims.patterns import pattern
 
-_NEGATED = re.compile(
+_NEGATED = pattern(
     r"(?i)\b(?:no|not|without|never|ohne|sans|sin|senza|sem|n't use|rather than|instead of) (?:an? |any )?$"
 )
-_BUSINESS = re.compile(
+_BUSINESS = pattern(
     r"(?i)\b(?:process(?:es)?|handles?|serves?|trained|includ\w+ up|free|pilot|trial|of your"
     r"|(?:a|per) (?:day|month|year)|integrat(?:es?|ion)|works with|compatible|plugs?|(?:ships|comes) with)\b"
     r"|[$€£]"
 )
-_DOUBT = re.compile(
+_DOUBT = pattern(
     r"(?i)\b(?:whether|(?:don't|do not) know|not sure|unsure|unclear|no idea"
     r"|(?:did|does|would|wo)(?:n't| not) say|not comparable|if you|send (?:me|us)|we'll run|can't tell"
     r"|not stated|you asked|recommend (?:a |using|setting))\b"
 )
-_HEDGE = re.compile(
+_HEDGE = pattern(
     r"(?i)\b(?:others|(?:other|rival|competitor)(?: \w+)? (?:models|scores|figures|results)"
     r"|competitors|rivals|maybe|perhaps|probably|possibly|presumably|might|i guess|i assume)\b"
 )
-_QUESTION = re.compile(
+_QUESTION = pattern(
     r"(?i)(?:^|[,:–—-] )(?:so |but )?(?:is|was|were|are|did|does|do|can|could|should|what|how|any\w*"
     r"|worth|thoughts)\b"
 )
-_SENTENCE = re.compile(r"(?<=[.!?;])\s+|\n")
+_SENTENCE = pattern(r"(?<=[.!?;])\s+|\n")
 
 
 def assertions(text: str) -> str:
@@ -48,10 +49,6 @@ def of_the_test(text: str) -> str:
     return ", ".join(
         clause for clause in text.replace("\n", ", \n").split(", ") if not _BUSINESS.search(clause)
     )
-
-
-def rule(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.I)
 
 
 def affirmed(rule: re.Pattern[str], text: str) -> list[re.Match[str]]:

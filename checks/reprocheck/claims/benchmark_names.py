@@ -5,20 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.register import Register
 from reprocheck.claims.vocabulary import BENCHMARKS, FAMILY, LANGUAGES, VENDORS, is_common
 
 _WORD = r"[A-Z][\w'&]{0,30}(?:-\w{1,20}){0,3}"
-_SHAPED = re.compile(
+_SHAPED = pattern(
     r"(?<![\w-])(?:(?:\w{1,20}-){0,3}\w{1,30}?(?:-?Bench(?:mark)?|-bench|BENCH|-?Eval|QA|Arena|Gym|Exam|Test)"
     r"|[A-Z]\w{1,20}(?:bench|eval))(?![^\W\d])\d{0,4}"
 )
-_TITLED = re.compile(
+_TITLED = pattern(
     rf"(?<![\w-])(?:{_WORD} ){{1,4}}(?:Bench(?:mark)?|Index|Challenge|Arena|Exam|Test|Suite|Eval"
     rf"|Leaderboard|Set|QA)\b"
 )
 _NAME = rf"({_WORD}(?: {_WORD}){{0,3}})"
-_PLACED = re.compile(
+_PLACED = pattern(
     rf"(?:%|\d[.,]\d{{1,3}}|\d/\d{{1,4}}|\b(?:[Ss]cores?|accuracy|accurate|points|Elo|Prozent"
     rf"|percent|F1|rate|WER))\W?"
     rf"(?: \([^()\n]{{1,30}}\))? (?:on|auf|bei|im|sur|en|su|sul|op|no) "
@@ -30,19 +31,19 @@ _PLACED = re.compile(
     rf"|(?:^|\. )On (?:(?:the|our) )?{_NAME}",
     re.M,
 )
-_ON = re.compile(
+_ON = pattern(
     rf"(?<!built )(?<!based )(?<!ned )(?<!runs )(?<!able )(?<!live )(?<!its )(?:\bon|% of) (?:the "
     rf"|our )?{_NAME}"
 )
-_DESCRIBED = re.compile(
+_DESCRIBED = pattern(
     r"\b(?:on|in) (?:our|an?|their|its) ((?:[a-z][\w-]{1,20} ){1,4}(?:benchmark|test set|eval"
     r"(?:uation)?(?: set)?|test suite))\b"
 )
-_EDITION = re.compile(r" [12]?\d(?:\.0)?(?=[,.;)](?!\d)|$| with)")
-_PLATFORM = re.compile(
+_EDITION = pattern(r" [12]?\d(?:\.0)?(?=[,.;)](?!\d)|$| with)")
+_PLATFORM = pattern(
     rf"{VENDORS}|Azure|Bedrock|Vertex|GitHub|LinkedIn|[AHB][12]00|[CGT]PU|Q\d|iOS|Mac|YouTube"
 )
-_VARIANT = re.compile(
+_VARIANT = pattern(
     r"(?:\+|-(?:[A-Z0-9]\w{0,15}|test|hard|mini|lite|pro|plus)\b(?:\.\d\b)?"
     r"|[ \n]?(?:Verified|Lite|Pro|Hard|Diamond|Multilingual|Multimodal|Redux|Plus|Consensus"
     r"|Reasoning(?! effort))\b"
@@ -50,7 +51,7 @@ _VARIANT = re.compile(
     r"| [vV]\d(?:\.\d)?\b| ?(?:20[12]\d|'\d\d)\b(?![.,]\d| ?(?:%|Elo))| [1-4]\.[01](?= ?[:(|]| \d"
     r"| with|\n\d)){0,4}"
 )
-_CAPITALS_ONLY = re.compile("(?i)math|drop|gaia|arc|race|frames|ruler|squad|glue|apps|bird|multiple|imo")
+_CAPITALS_ONLY = pattern("(?i)math|drop|gaia|arc|race|frames|ruler|squad|glue|apps|bird|multiple|imo")
 
 
 @dataclass(frozen=True)

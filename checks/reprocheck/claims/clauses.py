@@ -6,22 +6,23 @@ from itertools import pairwise
 from reprocheck.claims.benchmark_names import Mention
 from reprocheck.claims.layout import MARK
 from reprocheck.claims.numbers import COUNT
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.scores import Score
 from reprocheck.claims.settings import read_settings
 from reprocheck.claims.vocabulary import VERSUS
 
-ASIDE = re.compile(r"\([^()]*\)")
-_LINK = re.compile(
+ASIDE = pattern(r"\([^()]*\)")
+_LINK = pattern(
     r"(?:(?!\b(?:and|und|et|y|but|while)\b)[^,;|]){0,45}\b(?:on|in|of|for|at|its|auf|bei|beim|im"
     r"|aus|sur|au|à|de|du|en|su|sul|di|op|no|na) "
     r"(?:(?!and )[\w'-]+ ){0,3}$"
 )
-_RESPECTIVELY = re.compile(r"[,)]* ?\b(?:respectively|respectivement|respectivamente|rispettivamente)\b")
-_WITH_AND_WITHOUT = re.compile(r"\b(with(?:out)?) and (with(?:out)?) ([\w ]{1,30})$")
-_COUNTS = re.compile(rf"((?:{COUNT}-?(?:,? and |, )){{1,8}}{COUNT})[- ]([a-z][a-z -]{{1,30}})$")
+_RESPECTIVELY = pattern(r"[,)]* ?\b(?:respectively|respectivement|respectivamente|rispettivamente)\b")
+_WITH_AND_WITHOUT = pattern(r"\b(with(?:out)?) and (with(?:out)?) ([\w ]{1,30})$")
+_COUNTS = pattern(rf"((?:{COUNT}-?(?:,? and |, )){{1,8}}{COUNT})[- ]([a-z][a-z -]{{1,30}})$")
 _BREAKS = [
-    re.compile(pattern)
-    for pattern in (
+    pattern(text)
+    for text in (
         r"[;|•·]| / | [–—] ",
         r", (?=(?:and|but|while|or|rising|up|und|et|y)\b)",
         rf" (?={VERSUS} )|->|→",

@@ -6,6 +6,7 @@ import unicodedata
 
 from reprocheck.claims.merged_cells import unmerged
 from reprocheck.claims.numbers import percentages_in_digits
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.vocabulary import FAMILY
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -16,8 +17,8 @@ _PLAIN = str.maketrans(
 )
 _JOINERS = "on|of|the|a|an|and|with|at|to|in|from|for|by|is|our|out|scores|auf|bei|von|mit|sur|de|en|el|la|le"
 _STEPS = [
-    (re.compile(pattern, re.M), replacement)
-    for pattern, replacement in [
+    (pattern(text, re.M), replacement)
+    for text, replacement in [
         (r"\r\n?|[\v\f\u2028\u2029]", "\n"),
         (r"\x1b\[[\d;]{0,20}m", ""),
         (r"[\ue000-\uf8ff]", " "),
@@ -59,8 +60,8 @@ _STEPS = [
         (rf"(?<!\S)({_JOINERS}) ?\n ?(?=\w)", r"\1 "),
     ]
 ]
-_EXPORTED_NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}\.\d{5,20}|\d\.\d{1,20}[Ee](?:\+0[0-3]|-01))(?!\w|\.\d)")
-_HISTORY = re.compile(
+_EXPORTED_NUMBER = pattern(r"(?<![\w.])(?:\d{1,3}\.\d{5,20}|\d\.\d{1,20}[Ee](?:\+0[0-3]|-01))(?!\w|\.\d)")
+_HISTORY = pattern(
     r"^.{0,120}\b(?:wrote|schrieb.{0,60}|a écrit|escribió|ha scritto|schreef.{0,60}) ?:$"
     r"|^-+ ?Original Message",
     re.M,
@@ -72,8 +73,8 @@ def clean(text: str) -> str:
     text = re.sub(r"&#?\w{1,8};", lambda m: html.unescape(m[0]), text)
     text = re.sub(r"[^\x00-\x7f]", lambda m: _plain(m[0]), text)
     text = unmerged(text) if re.search(r"(?i)(?:col|row)span", text) else text
-    for pattern, replacement in _STEPS:
-        text = pattern.sub(replacement, text)
+    for step, replacement in _STEPS:
+        text = step.sub(replacement, text)
     return percentages_in_digits(_EXPORTED_NUMBER.sub(lambda m: f"{float(m[0]):.4f}", text))
 
 

@@ -5,6 +5,7 @@ import re
 from reprocheck.claims.assertions import assertions
 from reprocheck.claims.model import Fact, Part, Source
 from reprocheck.claims.numbers import COUNT
+from reprocheck.claims.patterns import pattern
 
 _NAME = r"((?-i:[A-Z])[\w&-]{1,30}(?: (?-i:[A-Z])[\w&-]{0,30}){0,3})"
 _TEST = r"(?:bench\w*|test(?: set| suite)?|eval\w*|data ?set|suite)"
@@ -185,12 +186,12 @@ _RULES = [
         "Said to be checked by {0}",
     ),
 ]
-_COMPILED = [(part, name, re.compile(pattern, re.I), says) for part, name, pattern, says in _RULES]
-_DENIED = re.compile(r"(?:\b(?:no|not|non|never|without|nor)|n't)[- ](?:\w+ ){0,2}$", re.I)
-_OFFERED = re.compile(
+_COMPILED = [(part, name, pattern(text, re.I), says) for part, name, text, says in _RULES]
+_DENIED = pattern(r"(?:\b(?:no|not|non|never|without|nor)|n't)[- ](?:\w+ ){0,2}$", re.I)
+_OFFERED = pattern(
     r"(?i)\b(?:can (?:also )?be|also available|we (?:also )?offer|(?:on|with) your (?:own )?(?:data|documents))\b"
 )
-_ABOUT_THE_TEST = re.compile(
+_ABOUT_THE_TEST = pattern(
     r"(?i)\b(?:scor|result|figure|number|bench|test|eval|data ?set|measur|question|problem|task|item|answer"
     r"|self[- ]reported|ran (?:it|this|them|all|each|\d))|^\W*(?:\w+ly )?\w+ (?:for )?by\b"
 )

@@ -1,8 +1,7 @@
 """Many words for the few ideas that settings are made of, so that one rule serves every language."""
 
-import re
-
 from reprocheck.claims.numbers import counts_in_digits
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.vocabulary import is_common
 
 _IDEAS = {
@@ -51,11 +50,11 @@ _IDEAS = {
     "1": r"a single|single|just one|(?:eine?[mnr]? )?einzige[nr]?|nur eine?[mnr]?|une? seule?|una? (?:sol[ao]|únic[ao])"
     r"|uma? (?:só|únic[ao])|één|jedn\w+",
 }
-_WORD = re.compile(
+_WORD = pattern(
     "(?<![\\w-])(?:" + "|".join(f"({words})" for words in _IDEAS.values()) + ")(?![\\w'])(?!-(?!zug|acc))"
 )
 _NAMES = list(_IDEAS)
-_VERSION = re.compile(r"\b([A-Z]\w{0,30})[- ]\d[\d.]{0,5}\b(?!,\d)")
+_VERSION = pattern(r"\b([A-Z]\w{0,30})[- ]\d[\d.]{0,5}\b(?!,\d)")
 
 
 def in_ideas(text: str) -> str:

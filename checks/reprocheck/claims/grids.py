@@ -6,22 +6,23 @@ from itertools import groupby, pairwise
 
 from reprocheck.claims.layout import MARK
 from reprocheck.claims.model_names import find_models
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.scores import NUMBER
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CELL = 150, 30, 120
-CELL = re.compile(
+CELL = pattern(
     rf"({NUMBER})(?:/(\d{{1,5}}))? ?(%|s\b|(?i:elo))?{MARK}*(?: ?(?:±|\+/-) ?[\d.,]+%?| ?\(.*\)"
     rf"| / .*| \w+@\d+| \d+-shot.*| (?:w/o?|with|without|no) .*)?{MARK}*"
 )
-_EXPORTED = re.compile(
+_EXPORTED = pattern(
     r"(?=.*[^\W\d][^,;]{0,8}(?:;|(?<!\s\d)(?<!\s\d\d),))[^,;\t]{0,60}(?:[,;](?! )[^,;\t]{0,60}){1,30}"
 )
-_SCORED = re.compile(rf"(?:\d ?%|(?<![\w.-])\d\d[.,]\d\d?){MARK}*$")
-_NO_HEADING = re.compile(r"(?i)n/?a|tb[ad]|none|pending|not \w+|.*[$€£].*|[\d.]+ ?[kmb]")
-SHOTS_HEADING = re.compile(r"(?i)\W*(?:n[- _]?)?shots?")
-SIZE_HEADING = re.compile(r"(?i)\W*(?:n|items|questions|tasks|problems)")
-SETTING_HEADING = re.compile(r"(?i)tools?|attempts|tries|effort|temperature")
-_RULE = re.compile(r"[-\s|:=+─┼]*")
+_SCORED = pattern(rf"(?:\d ?%|(?<![\w.-])\d\d[.,]\d\d?){MARK}*$")
+_NO_HEADING = pattern(r"(?i)n/?a|tb[ad]|none|pending|not \w+|.*[$€£].*|[\d.]+ ?[kmb]")
+SHOTS_HEADING = pattern(r"(?i)\W*(?:n[- _]?)?shots?")
+SIZE_HEADING = pattern(r"(?i)\W*(?:n|items|questions|tasks|problems)")
+SETTING_HEADING = pattern(r"(?i)tools?|attempts|tries|effort|temperature")
+_RULE = pattern(r"[-\s|:=+─┼]*")
 
 
 @dataclass(frozen=True)

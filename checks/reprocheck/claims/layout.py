@@ -5,25 +5,22 @@ import unicodedata
 from dataclasses import dataclass
 
 from reprocheck.claims.clean import SUPERSCRIPTS
+from reprocheck.claims.patterns import pattern
 
 MARK = "[\ue000-\ue0ff]"
 """In laid-out text, each footnote mark is one private-use character."""
 
 _SIGN = rf"\*{{1,4}}|[†‡§]{{1,2}}|[{SUPERSCRIPTS}]{{1,2}}|\[\^?(?:\d\d?|[a-e])\]|\((?:\d|[a-e])\)|\^\d?"
-_USE = re.compile(
+_USE = pattern(
     rf"(?<=[^\s*†‡§^{SUPERSCRIPTS}])(?<!pass)(?:{_SIGN})|(?<=[\w%)]) (?:\[\d\]|\(\d\))"
     rf"|(?<=[\d%]) (?:{_SIGN})(?=$| *\|| on )|(?<=\d%)\d(?=$| )",
     re.M,
 )
-_NOTE = re.compile(
-    rf"(?:^ *|(?<=\S) +)({_SIGN})(?=:? ?\S)|^ *(?:Note )?(\d|[a-e](?=[.)]))[.):]? (?=\S)", re.M
-)
-_STOP = re.compile(
+_NOTE = pattern(rf"(?:^ *|(?<=\S) +)({_SIGN})(?=:? ?\S)|^ *(?:Note )?(\d|[a-e](?=[.)]))[.):]? (?=\S)", re.M)
+_STOP = pattern(
     rf"(?<!\bvs)(?<!\bNo)(?<!\bca)(?<!approx)(?<!\be\.g)(?<!\bi\.e)(?<!\bincl)[.!?]+{MARK}*(?: +|$)"
 )
-_WRAPPED = re.compile(
-    r"(?:on|of|out|with|and|at|in|to|from|for) |[a-zà-ÿ]{2,}[ ,.](?![^:\n]{0,15}:)|[a-zà-ÿ]+$"
-)
+_WRAPPED = pattern(r"(?:on|of|out|with|and|at|in|to|from|for) |[a-zà-ÿ]{2,}[ ,.](?![^:\n]{0,15}:)|[a-zà-ÿ]+$")
 _LONGEST = 500
 
 

@@ -6,6 +6,8 @@ The source is the providers' model patterns in pydantic/genai-prices, narrowed h
 
 import re
 
+from reprocheck.claims.patterns import pattern
+
 _FAMILIES = {
     "OpenAI": r"gpt[- ]?[3-9](?:\.\d)?o?|gpt-oss|o[134]",
     "Anthropic": r"claude",
@@ -17,7 +19,7 @@ _FAMILIES = {
     "Zhipu AI": r"glm",
     "MiniMax": r"minimax",
 }
-_SUFFIX = re.compile(r"(?i)(?:,? (?:inc|ltd|llc|gmbh|corp|labs?|research|deepmind|cloud|preparedness)\.?)+$")
+_SUFFIX = pattern(r"(?i)(?:,? (?:inc|ltd|llc|gmbh|corp|labs?|research|deepmind|cloud|preparedness)\.?)+$")
 
 
 def maker_of(model: str | None) -> str | None:

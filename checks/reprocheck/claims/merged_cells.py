@@ -2,9 +2,9 @@
 
 import re
 
-_PIECE = re.compile(
-    r"(?is)<(table|tr)\b[^<>]{0,300}>|<t[dh]\b([^<>]{0,300})>((?:(?!</?t(?:[dhr]|able)\b).)*+)"
-)
+from reprocheck.claims.patterns import pattern
+
+_PIECE = pattern(r"(?is)<(table|tr)\b[^<>]{0,300}>|<t[dh]\b([^<>]{0,300})>((?:(?!</?t(?:[dhr]|able)\b).)*+)")
 _WIDEST_SPAN = 30
 
 

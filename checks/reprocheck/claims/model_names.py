@@ -5,30 +5,31 @@ from dataclasses import dataclass
 from itertools import islice
 
 from reprocheck.claims.benchmark_names import Mention
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.register import name_key
 from reprocheck.claims.vocabulary import FAMILY, LANGUAGES, RIVAL, SCORES, VENDORS, VERSUS, is_common
 
 _TAIL = r"(?:[-.]?[^\W_]){0,50}\+?"
-_FIRST = re.compile(
+_FIRST = pattern(
     rf"(?m)(?<![\w@$€£.+-])(?:[A-ZÀ-Þ]|(?:{FAMILY})(?![a-z])|[a-z]{{1,12}}(?=[A-Z])|(?<=our )[a-z]"
     rf"(?=\d)|(?<=new )[a-z](?=\d)|(?<=^# )[a-z]{{2,20}}(?=-)|[a-z]{{3,20}}(?="
     rf"(?:-[a-z]{{1,12}}){{0,3}}-v?\d)){_TAIL}"
 )
-_NEXT = re.compile(
+_NEXT = pattern(
     rf" (?:(?P<word>[A-Z]{_TAIL}|v\d{_TAIL}|(?:mini|nano|pro|turbo|flash|preview|instruct)\b|"
     rf"(?:\d{{1,2}}x)?\d{{1,4}}(?:\.\d)?[BbM]\b{_TAIL})"
     rf"|(?P<version>(?:1?\d(?:\.\d{{1,2}}){{0,2}}[a-z]?|0\d{{3}})(?:-(?!shot"
     rf"|way)[A-Za-z]{_TAIL})?)(?![\w/-]|[.,]\d| ?%| (?:out )?of | seconds| points))"
 )
-_TRIM = re.compile("(?i)pro|high|medium|low|thinking|reasoning|ocr|math|agent|one|ai|next")
+_TRIM = pattern("(?i)pro|high|medium|low|thinking|reasoning|ocr|math|agent|one|ai|next")
 """Everyday words that can still be part of a model's name."""
-_NOT_A_MODEL = re.compile(
+_NOT_A_MODEL = pattern(
     rf"(?:{VENDORS}|{LANGUAGES}|[AHB][12][0O]{{2}}|[A-Z]\d?|.* (?:Labs?|Inc|Ltd|GmbH))$"
     r"|(?i:(?:best|top|pass|zero|few|one|five|single|state|self|chain|rank|elo|no|non|fy|fp|bf|int)(?:-|\d))"
     rf"|(?i:{RIVAL})\b"
 )
-_FAMILY = re.compile(rf"(?:{FAMILY})(?![a-z])", re.I)
-_OWN_BEFORE = re.compile(
+_FAMILY = pattern(rf"(?:{FAMILY})(?![a-z])", re.I)
+_OWN_BEFORE = pattern(
     r"(?:\b(?:our|unser\w*|notre|nuestro|nostro|ons|onze|nosso)(?: [\w-]+){0,3},?|\b"
     r"(?:introducing|announcing|meet|presenting"
     r"|launch\w*|releas\w+|pitching|pushing|selling|switch\w* to|upgrade(?: to)?|recommend\w*|propos\w+|go with"
@@ -37,31 +38,31 @@ _OWN_BEFORE = re.compile(
     r"(?: \w+){0,2} ?[:=|\t]|(?:^|\n)#) *$",
     re.I,
 )
-_OWN_AFTER = re.compile(
+_OWN_AFTER = pattern(
     r",? (?:\(?ours\b|\((?:that's )?us\b|\(new\)|our (?:new|latest|flagship)|(?:is )?(?:out|here"
     r"|live)\b(?! of)|(?:beats|outperforms|surpasses) (?:them|both|all)\b)",
     re.I,
 )
-_CONTRASTED = re.compile(r"\b(?:While|Where|Whereas) [^,\n]*\d ?%[^,\n]{0,40}, $")
-_RIVAL_BEFORE = re.compile(
+_CONTRASTED = pattern(r"\b(?:While|Where|Whereas) [^,\n]*\d ?%[^,\n]{0,40}, $")
+_RIVAL_BEFORE = pattern(
     rf"\b(?:{VERSUS}|{RIVAL}|over|match(?:es|ing)"
     r"|replac\w+|(?:built|based|tuned|distilled) (?:on|from)|(?:judged|graded|marked) by"
     r"|(?:we|you)'re (?:on|using)|successor (?:to|of))(?:'s)?(?: [\d.,]+ ?%? (?:for|from|by|pour"
     r"|für|bei|de))?(?: (?:the|our|its|model|best|version|flagship|both|\w+'s)){0,3},? $",
     re.I,
 )
-_RIVAL_AFTER = re.compile(rf",? \(?(?:(?:which|that|our|the|its) )?{RIVAL}\b", re.I)
-_SUBJECT = re.compile(
+_RIVAL_AFTER = pattern(rf",? \(?(?:(?:which|that|our|the|its) )?{RIVAL}\b", re.I)
+_SUBJECT = pattern(
     rf"\W?(?:,[^,.\n]{{1,50}},| \([^()\n]{{1,40}}\))?\s(?:(?:now|only|just|also|still|has) )?"
     rf"(?:{SCORES}\b|is \d|at \d)"
 )
-_LABEL = re.compile(r"\W?(?: ?[:,=–—-] | \(| )?\d{1,4}(?:[.,]\d| ?%)| ?(?::|$|\n| [–—|-] | on )")
-_VERB = re.compile(r" [a-z]{2,}(?:s|ed)\b")
-_PERSON = re.compile(
+_LABEL = pattern(r"\W?(?: ?[:,=–—-] | \(| )?\d{1,4}(?:[.,]\d| ?%)| ?(?::|$|\n| [–—|-] | on )")
+_VERB = pattern(r" [a-z]{2,}(?:s|ed)\b")
+_PERSON = pattern(
     r"(?i)\b(?:vendor|supplier|company|hi|hello|dear|hey|mrs?|ms|dr|frau|herr|madame|monsieur|at"
     r"|by|from|to|cc|thanks|regards|best|cheers)[.,:]?\s+$"
 )
-_VENDOR = re.compile(
+_VENDOR = pattern(
     r"(?im:^\W{0,4}(?:vendor|supplier|company|anbieter|fournisseur"
     r"|proveedor) ?: *)([A-Z][\w&-]*(?: [A-Z][\w&-]*){0,3})"
     r"|\b[Ww]e at ([A-Z][\w&-]*(?: [A-Z][\w&-]*){0,3})"

@@ -2,6 +2,8 @@
 
 import re
 
+from reprocheck.claims.patterns import pattern
+
 _WORDS = {
     0: "zero null zéro cero",
     1: "one eins uno",
@@ -41,11 +43,11 @@ _ANY_WORD = "|".join(sorted(_VALUES, key=len, reverse=True))
 
 _TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
-_PERCENTAGE = re.compile(rf"\b((?ai:{_TENS}))(?:[- ]({_UNITS}))? per ?cent\b")
-_SPELT = re.compile(
+_PERCENTAGE = pattern(rf"\b((?ai:{_TENS}))(?:[- ]({_UNITS}))? per ?cent\b")
+_SPELT = pattern(
     rf"(?i)(?<![\w.,])(?:({_TENS})[- ]({_UNITS})|(?!hundred|due to|null\b(?![- ]\w))({_ANY_WORD}))\b"
 )
-_ROUND = re.compile(
+_ROUND = pattern(
     r"(?i)(?<![\w.,])(?<!\d )(?<!few )(?<!several )(?:(\d{1,3}) )?(hundred|thousand)\b(?:(?: and)? (\d\d?)\b)?"
 )
 

@@ -6,27 +6,28 @@ from typing import Any
 from reprocheck.claims.assertions import of_the_test
 from reprocheck.claims.glossary import in_ideas
 from reprocheck.claims.numbers import DIGITS, whole
+from reprocheck.claims.patterns import pattern
 
 _N = f"({DIGITS})"
 _FEW = r"(?:[^\W\d][\w-]* ){0,2}?"
-_CLAUSE = re.compile(r"[;()\n]|[.,:](?!\d)| - | (?:but|aber|mais|pero|while|whereas) ")
+_CLAUSE = pattern(r"[;()\n]|[.,:](?!\d)| - | (?:but|aber|mais|pero|while|whereas) ")
 _MOST_SHOTS, _FEWEST_ITEMS = 32, 10
 _A_BOUND = r"(?<!up to )(?<!than )(?<!NO )"
 
-_SHOTS = re.compile(
+_SHOTS = pattern(
     rf"(?:(?:WITH|after|shown|saw|sees|prompt(?: contains)?|prepend\w*|preceded by|following|nach|après|tras) "
     rf"(?:only |just |seeing |ver )?|^ ?){_N} {_FEW}EXAMPLE"
     rf"|\b(?:preceded by|after|shown|saw|WITH) {_N} (?:solved|worked|answered)\b"
 )
-_ONE_SHOT = re.compile(r"\b(?:WITH|shown|after) an EXAMPLE (?:\w+ ){0,2}prompt\b")
-_NO_SHOTS = re.compile(rf"\bNO (?:WITH |being )?{_FEW}EXAMPLE|EXAMPLE[\w ]{{0,20}}: ?NO\b(?! \w)")
-_TRIES = re.compile(
+_ONE_SHOT = pattern(r"\b(?:WITH|shown|after) an EXAMPLE (?:\w+ ){0,2}prompt\b")
+_NO_SHOTS = pattern(rf"\bNO (?:WITH |being )?{_FEW}EXAMPLE|EXAMPLE[\w ]{{0,20}}: ?NO\b(?! \w)")
+_TRIES = pattern(
     rf"{_N} {_FEW}(?:TRY|ANSWER|pass|shot|run(?= EACH ITEM)) {_FEW}EACH\b"
     r"(?! (?:second|minute|hour|day|week|month|user|seat))"
     rf"|(?:TRY|ANSWER) EACH \w+ ?[:=] ?{_N}|{_A_BOUND}{_N} TRY\b(?! (?:by|to) )"
     rf"|\b(?:TRY|tried|attempted|asked) (?:it |EACH \w+ )?(?:up to )?{_N} times"
 )
-_ONE_TRY = re.compile(
+_ONE_TRY = pattern(
     r"\b(?:FIRST TRY(?! (?:by|to|at) )"
     r"|(?:only|nur|seule|solo|sólo|apenas|alleen|(?:score|mark|grade|count)\w*) (?:\w+ )?FIRST ANSWER"
     r"|EACH ITEM (?:[a-z]+ ){0,6}(?:once(?! (?:the|it|you|we|an?)\b)|1 time)|ein(?:e[mnr]?)? ANSWER EACH ITEM"
@@ -34,27 +35,27 @@ _ONE_TRY = re.compile(
     r"|(?:asked|attempted|answered|sampled|tried|run|ran) (?:EACH (?:ITEM )?)?(?:only |just |exactly )?once"
     r"|NO (?:(?:second|zweite[nr]?|deuxième|segundo|secondo|tweede) TRY|retr(?:y|ies)|resampling|re-?runs))\b"
 )
-_SECOND_TRY = re.compile(r"\b(?:WITH|allows?|gets?|got) (?:a second TRY|1 retry|(?:TRY|ANSWER) twice)")
-_VOTERS = re.compile(rf"{_N} {_FEW}(?:ANSWER|TRY|runs|votes|paths|chains)\b")
-_NOT_RUN = re.compile(
+_SECOND_TRY = pattern(r"\b(?:WITH|allows?|gets?|got) (?:a second TRY|1 retry|(?:TRY|ANSWER) twice)")
+_VOTERS = pattern(rf"{_N} {_FEW}(?:ANSWER|TRY|runs|votes|paths|chains)\b")
+_NOT_RUN = pattern(
     rf"{_N} (?:\w+ )?(?:out )?(?:of|von|der|des|de|delle) (?:the |its |las |los )?{_N}[^.;]{{0,80}}?"
     r"\b(?:left out|omitted|excluded|dropped|skipped|removed|NO (?:be )?run|ausgelassen|ausgeschlossen|exclu\w+)"
 )
-_SIZE = re.compile(
+_SIZE = pattern(
     rf"{_A_BOUND}(?<!EACH ){_N} (?:(?!(?:training|million|thousand|new|more|of|in|out)\b)[a-zà-ÿ][\w-]* ){{0,2}}?"
     rf"ITEM\b(?! (?:an?|EACH|wrong|missed|failed|correct\w*|right)\b)"
     rf"|\bITEM (?:evaluated|scored|run|tested|WITH) ?[:=] ?{_N}"
     rf"|\b(?:test|eval\w*|validation) (?:set|split) of {_N}"
     rf"|\b(?:set|subset|split) \({_N} (?:out )?of {DIGITS}"
 )
-_TOOL_DENIED = re.compile(
+_TOOL_DENIED = pattern(
     r"\bNO (?:(?!and )[\w']+ ){0,4}TOOL|TOOL (?:(?!and |WITH NO)\w+ ){0,4}NO(?: WITH| available)?\s*$"
 )
-_TOOL_USED = re.compile(
+_TOOL_USED = pattern(
     r"\bWITH (?:[\w']+ ){0,3}TOOL|WITH WITH \w+ python\b"
     r"|(?:TOOL|\bsearch) (?:is |was |were )?(?:(?:WITH|available)\s*$|on\b(?! (?:the|an?|all|any)\b| □))"
 )
-_FOR_SALE = re.compile(
+_FOR_SALE = pattern(
     r"\b(?:your?|our (?:customers|clients)|developers?|(?<!red )teams?|api|sdk|supports?|plans?|train\w+)\b"
 )
 

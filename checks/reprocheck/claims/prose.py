@@ -10,6 +10,7 @@ from reprocheck.claims.benchmark_names import Mention
 from reprocheck.claims.clauses import ASIDE, find_cuts, pair, shared_out, split_at
 from reprocheck.claims.layout import MARK, Sentence
 from reprocheck.claims.model_names import Model, blanked, same_model, siblings
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.reading import Reading
 from reprocheck.claims.scores import METRIC, Score, find_scores
 from reprocheck.claims.settings import read_settings
@@ -19,48 +20,46 @@ _MOST_NUMBERS = 3_000
 """Bounds the work on a hostile paste. A number that is read as a score costs six."""
 
 _M = TypeVar("_M", bound=Mention)
-_THEIRS_BEFORE = re.compile(
+_THEIRS_BEFORE = pattern(
     rf"\b{RIVAL}\b(?![- ](?:eval|grad|rat|judg|label|verif|subset|sample|written))(?:(?![,;:] "
     rf"(?:and|but|now|we|our|it)\b|\bto \W?$|□).){{0,60}}$"
     rf"|\b(?:{VERSUS}|from|von|desde|was|were at|used to \w+)"
     r"(?: (?:the|an?|just|only|about|around|el|le|les|los|il|la|al|o|os|den|die|de))? ~?$",
     re.I,
 )
-_THEIRS_AFTER = re.compile(
+_THEIRS_AFTER = pattern(
     rf"{MARK}* ?(?:->|→|=>|➜)|{MARK}* (?:\((?![^()]*\d))?(?:(?:for|by|of|with|from|in|pour|für|bei"
     rf"|beim|del?|para) (?:\w+ ){{0,2}})?(?:{RIVAL}|before)\b(?![- ](?:eval|grad|rat|judg|subset))"
     r"|[^,;.]{0,40}\bwas (?:a typo|a mistake|an error|wrong)",
     re.I,
 )
-_OWNER_AFTER = re.compile(
+_OWNER_AFTER = pattern(
     rf"{MARK}* (?:\(|(?:\w+ )?(?:on □+ )?(?:for|by|with|from|pour|für|para|per|voor|mit|avec|con"
     rf"|del?) (?:[\w']+ ){{0,3}})"
 )
-_OBJECT = re.compile(r"[,;:]|^ (?:with|on|by|and|in|to|thanks|\w+ing)\b")
-_EVIDENCE = re.compile(
+_OBJECT = pattern(r"[,;:]|^ (?:with|on|by|and|in|to|thanks|\w+ing)\b")
+_EVIDENCE = pattern(
     rf"\b(?:{SCORES}|{METRIC}|elo)\b|\bof (?:the )?(?:\w+ )?(?:tasks|problems|questions|issues"
     rf"|them)\b|% of (?:its|those|these)\b|\d ?%? (?:to|->|→) \d|^ ?(?:to|->|→) \d",
     re.I,
 )
-_ELIDED = re.compile(r"\b(with|without)(?: them)?\W*$")
-_LISTED = re.compile(r"□:\n+(?:[^\n]{1,50}\n){0,3}[^\n:]{1,30}: $")
-_CORRECTS = re.compile(
+_ELIDED = pattern(r"\b(with|without)(?: them)?\W*$")
+_LISTED = pattern(r"□:\n+(?:[^\n]{1,50}\n){0,3}[^\n:]{1,30}: $")
+_CORRECTS = pattern(
     r"(?i)\b(?:actually|in fact|should (?:be|have (?:been|said|read))|(?:correct|real|right) "
     r"(?:figure|number|score))\b"
 )
-_ONCE = re.compile(
+_ONCE = pattern(
     r"(?i)\b(?:when (?:it|we) (?:first )?(?:launched|came out|(?:was )?released)|at (?:its )?(?:launch|release)"
     r"|originally|initially|back (?:in|then)|at first|ursprünglich|zum start|au lancement|inicialmente)\b"
 )
-_BOUND = re.compile(
+_BOUND = pattern(
     r"(?i)\b(?:past|over|above|more than|exceed\w*|break\w*|broke|cross\w*|clear\w*) (?:the )?\d[05](?![\d,]|\.\d)"
 )
-_NOW = re.compile(r"(?i)\b(?:now|today|jetzt|heute|désormais|aujourd'hui|ahora|hoy)\b")
-_PAST = re.compile(
-    r"(?i)\b(?:scored|managed|got|reached|achieved|solved|erreichte|erzielte|obtenait|obtuvo)\b"
-)
-_ALONE = re.compile(r"[\W□]*(?:(?:up to|over|about) )?[\W□]*", re.I)
-_MEASURE = re.compile(
+_NOW = pattern(r"(?i)\b(?:now|today|jetzt|heute|désormais|aujourd'hui|ahora|hoy)\b")
+_PAST = pattern(r"(?i)\b(?:scored|managed|got|reached|achieved|solved|erreichte|erzielte|obtenait|obtuvo)\b")
+_ALONE = pattern(r"[\W□]*(?:(?:up to|over|about) )?[\W□]*", re.I)
+_MEASURE = pattern(
     r"(?i)\b(?:accura(?:cy|te)|(?:pass|success|error) rate|correctly|genauigkeit|exactitude"
     r"|precisión|wer)\b"
 )

@@ -13,6 +13,7 @@ from reprocheck.claims.grids import Table, find_tables, without_tables
 from reprocheck.claims.layout import sentences, tie_footnotes
 from reprocheck.claims.model import Claim, Source, Unit
 from reprocheck.claims.model_names import find_models, find_vendor, lead_model
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.prose import Prose, read_prose
 from reprocheck.claims.reading import MAX_CLAIMS, Reading
 from reprocheck.claims.register import Register, load_register, name_key
@@ -25,12 +26,12 @@ from reprocheck.values import storable
 MAX_CHARACTERS = 50_000
 _MOST_TABLES = 30
 
-_LOWER = re.compile(
+_LOWER = pattern(
     r"(?i)lower\W{1,3}(?:is |= )?better|↓|\b(?:(?-i:WER|CER|PPL|BPB|BPC)|(?:error|hallucination|failure) rate"
     r"|perplexity|\w*fehler(?:rate|quote)|taux d'erreur|tasa de error)\b"
 )
-_RATED = re.compile(r"(?i)arena|codeforces|\belo\b|rating")
-_POINTS = re.compile(r"(?i)mt-?bench|mteb|\bindex\b|\b(?:bleu|chrf|comet|ndcg|perplexity|ppl|bpb|bpc)\b")
+_RATED = pattern(r"(?i)arena|codeforces|\belo\b|rating")
+_POINTS = pattern(r"(?i)mt-?bench|mteb|\bindex\b|\b(?:bleu|chrf|comet|ndcg|perplexity|ppl|bpb|bpc)\b")
 
 
 def read_claims(text: str, register: Register | None = None) -> list[Claim]:

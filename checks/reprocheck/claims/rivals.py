@@ -8,6 +8,7 @@ from reprocheck.claims.clean import clean, emphasised, without_history
 from reprocheck.claims.layout import MARK, Sentence, sentences
 from reprocheck.claims.model import Claim
 from reprocheck.claims.model_names import same_model
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.prose import read_prose, within
 from reprocheck.claims.read import MAX_CHARACTERS, lay_out
 from reprocheck.claims.reading import Reading
@@ -16,14 +17,14 @@ from reprocheck.claims.settings import Settings, read_settings
 from reprocheck.claims.tables import read_table
 
 _MOST = 12
-_RIVALS = re.compile(
+_RIVALS = pattern(
     r"(?i)\b(?:(?:competitor|rival|baseline)s?'?|other (?:models|vendors|systems)'?|others|competing \w+)\b"
 )
-_COPIED = re.compile(
+_COPIED = pattern(
     r"(?i)\b(?:as (?:reported|published)|self-reported|(?:taken|sourced|copied|come|are) from"
     r"|from (?:their|public|published|official))\b"
 )
-_NO_RIVAL = re.compile(r"(?i)\b(?:typo|mistake|error|wrong|random|guessing|chance)\b(?! rate)")
+_NO_RIVAL = pattern(r"(?i)\b(?:typo|mistake|error|wrong|random|guessing|chance)\b(?! rate)")
 
 
 @dataclass(frozen=True)

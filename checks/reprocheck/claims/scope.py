@@ -8,19 +8,18 @@ from reprocheck.claims.benchmark_names import Mention
 from reprocheck.claims.clauses import shared_out
 from reprocheck.claims.layout import MARK, Sentence
 from reprocheck.claims.model_names import same_model
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.prose import Prose, within
 from reprocheck.claims.reading import Reading
 from reprocheck.claims.register import name_key
 from reprocheck.claims.vocabulary import RIVAL
 
-_EVERY = re.compile(
+_EVERY = pattern(
     r"(?i)\b(?:all|every|both|throughout|unless|alle|beide|tous|toutes|todos|todas|tutti)\b(?! \d+\b(?!-))"
 )
-_THEIRS = re.compile(rf"(?i)^\W*(?:\w+ ){{0,2}}{RIVAL}\b")
-_BETWEEN = re.compile(
-    r";|(?<!□)(?:,| and )|(?:,| and )(?! ?(?:and )?□+(?:[,.;]| and |$| (?:are|were|use)\b))"
-)
-_EXCEPT = re.compile(r"(?i)\b(?:except|unlike|other than|apart from|respectively)\b")
+_THEIRS = pattern(rf"(?i)^\W*(?:\w+ ){{0,2}}{RIVAL}\b")
+_BETWEEN = pattern(r";|(?<!□)(?:,| and )|(?:,| and )(?! ?(?:and )?□+(?:[,.;]| and |$| (?:are|were|use)\b))")
+_EXCEPT = pattern(r"(?i)\b(?:except|unlike|other than|apart from|respectively)\b")
 _REACH, _MOST = 2_000, 40
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from reprocheck.claims.layout import MARK
 from reprocheck.claims.model import Unit
 from reprocheck.claims.numbers import COUNT, DIGITS, decimal, whole
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.vocabulary import SCORES
 
 NUMBER = r"(?:[1-9][,.' ]\d{3}(?![\d%])|\d{1,4}(?:[.,]\d{1,4})?)"
@@ -23,7 +24,7 @@ _UNITS: dict[Unit, str] = {
     "seconds": r"(?:s|secs?|seconds?|sekunden?|secondes?|segundos?|secondi)\b",
     "other": r"(?:ms\b|milliseconds\b|tok(?:en)?s?(?:/s(?:ec)?\b| per second))",
 }
-_CANDIDATE = re.compile(
+_CANDIDATE = pattern(
     rf"(?<![\w@^$€£#.,/±+=□])(?<![\w□]-)(?P<value>{NUMBER})(?!\d|[.,:]\d)"
     rf"(?:(?P<worded> (?:points?|punkten?|puntos))?(?: ?/ ?| (?:[^\W\d]+ ){{0,2}}(?:out of|of|von"
     rf"|sur|de|su|van|op|sobre) "
@@ -40,13 +41,13 @@ _SHARES = {
     "three quarters": 75,
     "a fifth": 20,
 }
-_IN_WORDS = re.compile(
+_IN_WORDS = pattern(
     rf"\b(?P<share>{'|'.join(_SHARES).replace(' ', '[ -]')})"
     r"(?= (?:of|the) (?!(?:the )?(?:price|cost|time|size))| on (?:the )?□)"
     rf"|(?P<part>{COUNT}) (?:in|out of)(?: every)? (?P<all>{COUNT})",
     re.I,
 )
-_TOTAL_FIRST = re.compile(
+_TOTAL_FIRST = pattern(
     rf"(?i)\b(?:of|on|given) (?:the |all |its )?(?P<total>{DIGITS}) [a-z][^;\d]{{0,120}}?"
     rf"(?:\b(?:solved|resolved|passed|fixed) |\b(?:right|correct)\w* (?:\w+ ){{0,2}}"
     rf"|\b(?:answered|got) (?=[\d,]+ (?:of them )?(?:right|correct)))(?P<right>{DIGITS})"
@@ -56,7 +57,7 @@ _CHANGES = (
     r"by|um|up|down|further|another|extra|plus|minus|adds?|gains?|gained|sav(?:es?|ing)|cuts?|drop(?:s|ped)"
     r"|falls|fell|rises|rose|jump(?:s|ed)|climb(?:s|ed)|improve[sd]|grows|grew|shrinks|retain(?:s|ed|ing)"
 )
-_NOT_AFTER = re.compile(
+_NOT_AFTER = pattern(
     r"(?:[+±$€£#]|\+/-|(?<!\S)-(?! )"
     rf"|\b(?:{_CHANGES}|random(?:ly \w+)?|top|within|version|slide|page|no\.|nº|rank|ci:?|eur|usd|zzgl\."
     r"|temp\w*(?: of|:)?|top[-_][pk]:?|price:?|cost:?"
@@ -72,7 +73,7 @@ _NO_ITEMS = (
     r"customers|clients|clientes|kunden|users|companies|schools|teams|banks|buyers|fortune|testers|respondents"
     r"|developers|engineers|employees|cost|price|size|compute|parameters|tokens|memory|energy|performance"
 )
-_NOT_BEFORE = re.compile(
+_NOT_BEFORE = pattern(
     rf"{MARK}* ?(?:[x×€$£]|[-–]\d|in \d{{1,3}}\b(?![-.,]\d|-)"
     r"|(?:(?:(?:relative|absolute|percentage) )?(?:fewer|less|more|faster|slower|cheaper|better|worse|higher"
     r"|lower|smaller|larger|short|ahead|clear|above|below|behind|over (?:the|our|its|□)|lead|gain|jump"
@@ -82,13 +83,13 @@ _NOT_BEFORE = re.compile(
     rf"|(?:of|de|der|des|de los) (?:[\w□']+ ){{0,2}}(?:{_NO_ITEMS}))\b)",
     re.I,
 )
-_CUE_BEFORE = re.compile(
+_CUE_BEFORE = pattern(
     rf"(?:\b(?:{SCORES}|{METRIC}|elo[\w-]*)(?: (?:of|is|at|to|de|von|an?|just|only|about"
     rf"|around)){{0,2}}|[@□]\d*(?: \([^()]*\))?)"
     rf"{MARK}*(?: ?[:=–—-])?\s+~?$",
     re.I,
 )
-_ENDS = re.compile(
+_ENDS = pattern(
     rf"{MARK}*(?:\s*(?:$|[^\w\s-]|- )| (?:(?:on|in|at|with|without|w/o?|and|for|vs|to|using|when"
     rf"|from|but|while|if|overall|respectively"
     rf"|up|against|versus|after|over|under|across|auf|bei|im|mit|ohne|und|sur|pour|avec|sans|et|en"

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from reprocheck.claims.assertions import affirmed, assertions, counted, of_the_test, rule
+from reprocheck.claims.assertions import affirmed, assertions, counted, of_the_test
 from reprocheck.claims.numbers import DIGITS, counts_in_digits, decimal
 from reprocheck.claims.paraphrases import paraphrased
+from reprocheck.claims.patterns import rule
 from reprocheck.claims.sizes import read_sizes
 from reprocheck.claims.tries import read_tries
 

@@ -2,9 +2,10 @@
 
 import re
 
-from reprocheck.claims.assertions import counted, of_the_test, rule
+from reprocheck.claims.assertions import counted, of_the_test
 from reprocheck.claims.numbers import DIGITS, whole
 from reprocheck.claims.paraphrases import items_left
+from reprocheck.claims.patterns import rule
 from reprocheck.claims.tries import without_draws
 
 _N = f"({DIGITS})"

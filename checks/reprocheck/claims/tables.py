@@ -10,6 +10,7 @@ from reprocheck.claims.layout import MARK
 from reprocheck.claims.model import Unit
 from reprocheck.claims.model_names import find_models, same_model
 from reprocheck.claims.numbers import decimal
+from reprocheck.claims.patterns import pattern
 from reprocheck.claims.prose import Prose
 from reprocheck.claims.reading import MAX_CLAIMS, Reading
 from reprocheck.claims.register import Register, name_key
@@ -17,14 +18,14 @@ from reprocheck.claims.scores import METRIC
 from reprocheck.claims.settings import read_settings
 from reprocheck.claims.vocabulary import FAMILY, RIVAL
 
-_OURS = re.compile(r"(?i)\(?\b(?:ours?|us|this (?:model|work|release)|new)\b\)?")
-_NO_SCORE = re.compile(
+_OURS = pattern(r"(?i)\(?\b(?:ours?|us|this (?:model|work|release)|new)\b\)?")
+_NO_SCORE = pattern(
     r"(?i)[δ$€£]|\b(?:gain|delta|change|diff\w*|improvement|lift|price|cost|param\w*|size|context"
     r"|tokens?|rank|year|date"
     r"|released?|version|latency|speed|memory|vram|layers|stderr|votes|uptime|seats|temp\w*|preis"
     r"|prix|precio)\b|^#$"
 )
-_GENERIC = re.compile(
+_GENERIC = pattern(
     rf"(?i)\b(?:{METRIC}|scores|overall|average|avg|mean|total|value|elo|acc|precision|recall|dev"
     rf"|test|val|wert|puntuación)\b|^\W*$"
 )

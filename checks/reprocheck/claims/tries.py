@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from reprocheck.claims.assertions import affirmed, counted, rule
+from reprocheck.claims.assertions import affirmed, counted
 from reprocheck.claims.model import Pick
 from reprocheck.claims.numbers import DIGITS
 from reprocheck.claims.paraphrases import votes
+from reprocheck.claims.patterns import rule
 
 _N = f"({DIGITS})"
 _TRIES = (
