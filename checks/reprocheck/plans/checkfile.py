@@ -157,13 +157,8 @@ def _claim(given: _Claim, register: Register) -> Claim:
     stated = given.model_dump(
         exclude_none=True, exclude={"text", "training_cutoff", "training_cutoff_source", *Part}
     )
-    if given.score is not None and given.unit is None and claim.unit is None:
-        stated["unit"] = "percent" if 0 <= given.score <= 100 else "other"
-    if given.score is not None and given.unit is None and 0 < given.score <= 1 and claim.score != given.score:
-        raise BadInput(
-            f"`claim.score` is {given.score}, which could be a share or a percentage. "
-            'Write 88 for 88%, or add `unit = "percent"` or `unit = "points"`.'
-        )
+    if given.score is not None and given.unit is None:
+        stated["unit"] = _unit_of(given.score, claim)
     claim = correct(claim, **stated)
     for part in Part:
         if text := getattr(given, part):
@@ -172,11 +167,29 @@ def _claim(given: _Claim, register: Register) -> Claim:
     return claim
 
 
+def _unit_of(score: float, read: Claim) -> Unit:
+    if 0 < score <= 1 and read.score != score:
+        raise BadInput(
+            f"`claim.score` is {score}, which could be a share or a percentage. "
+            'Write 88 for 88%, or add `unit = "percent"` or `unit = "points"`.'
+        )
+    if read.unit and (read.unit != "percent" or read.score == score):
+        return read.unit
+    return "percent" if 0 <= score <= 100 else "other"
+
+
+def _is_another_result(given: _Claim, read: Claim) -> bool:
+    """One changed key corrects a misreading. Another score on another benchmark is not what was read."""
+    if given.score is None or not (given.benchmark and read.benchmark):
+        return False
+    return given.score != read.score and given.benchmark.casefold() != read.benchmark.casefold()
+
+
 def _the_one_meant(given: _Claim, found: list[Claim]) -> Claim:
     """A setting read beside one score must never be lent to another."""
     blank = Claim(text=storable(given.text))
     if len(found) <= 1:
-        return found[0] if found else blank
+        return found[0] if found and not _is_another_result(given, found[0]) else blank
     if given.score is not None:
         found = [claim for claim in found if claim.score == given.score]
     for key in ("benchmark", "model"):

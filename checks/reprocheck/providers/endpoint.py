@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -155,8 +156,11 @@ class Endpoint(Value):
         return frozenset(templates.placeholders(self.body) - known)
 
     def check_ready(self) -> None:
-        """Raise BadInput unless every secret is set and can be sent."""
+        """Raise BadInput unless the environment holds what a call needs."""
         self.secret_headers()
+        certificates = os.environ.get("SSL_CERT_FILE")
+        if certificates and urlsplit(self.url).scheme == "https" and not Path(certificates).is_file():
+            raise BadInput("The environment variable SSL_CERT_FILE names no file. Correct it, or unset it.")
 
     def secret_headers(self) -> dict[str, str]:
         """Read from the environment on each use, and never stored."""

@@ -118,3 +118,14 @@ def test_duplicates_are_warned_of_where_people_read_the_replies(office, space):
 
 def test_tries_are_not_called_best_of_unless_the_claim_says_so():
     assert [tries(8, pick) for pick in ("any", "majority", None)] == ["best of 8", "majority of 8", "8 tries"]
+
+
+def test_a_score_that_the_text_lacks_takes_no_setting_or_unit_from_it(office, space):
+    def claim(**given):
+        found = proposed(space, office.check_file(claim=given, pass_mark=80)).plan.claim
+        return found.headline, found.attempts
+
+    assert claim(score=61, benchmark="GPQA") == ("61%", None)
+    assert claim(score=1287, benchmark="LMArena") == ("1,287", None)
+    assert claim(score=1287) == ("1,287", 8)
+    assert claim(score=88.5, benchmark="medqa") == ("88.5%", 8)

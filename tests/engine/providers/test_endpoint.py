@@ -109,3 +109,10 @@ def test_the_manual_has_every_key_and_its_examples_are_valid():
     tables = tomllib.loads("".join(re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)))["endpoints"]
     assert {Endpoint(**table).api for table in tables.values()} == {"openai", "anthropic", "http"}
     assert [key for key in Endpoint.model_fields if f"`{key}`" not in manual] == []
+
+
+def test_a_missing_certificate_file_is_named_before_any_call(monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    Endpoint(base_url="http://127.0.0.1/v1", model="acme-large-2").check_ready()
+    with pytest.raises(BadInput, match="SSL_CERT_FILE"):
+        Endpoint(base_url="https://127.0.0.1/v1", model="acme-large-2").check_ready()
