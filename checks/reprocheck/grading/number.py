@@ -34,7 +34,7 @@ _EXPLANATION = re.compile(
     r"|\b(?:by|from|after) [a-z]+ing\b(?![^,=]{0,200}?(?:[,=]|\b(?:is|are|was|be|to|gets?|gives?)\b))",
     re.IGNORECASE,
 )
-_SCALE = re.compile(r"\bout of \d[\d,]*|\bconfidence\"?: ?[\d.]+", re.IGNORECASE)
+_SCALE = re.compile(r"\bout of \d+(?:[.,]\d+)*|\bconfidence\"?: ?[\d.]+", re.IGNORECASE)
 _AFTERWORD = re.compile(
     r"let me know|feel free|would you like|if you (?:want|need|like|have (?:\w+ )?(?:more|other)|'d)"
     r"|\W*(?:note|check|double-check|verification|confidence):",
@@ -130,8 +130,9 @@ def _declared(reply: str, mark: Mark) -> list[Amount]:
     for found in reversed(list(_FINAL.finditer(reply))):
         statement = _SENTENCE_END.split(found[found.lastindex or 0], maxsplit=1)[0]
         outcome = _CONCLUDING.split(statement)[-1]
-        if statement[:1].isalpha() and _NUMERAL.search(outcome):
-            statement = outcome  # As in "Answer: she has 9 left, so she makes $18".
+        # "Answer: she has 9 left, so she makes $18" is prose, unlike "Answer: about $18, so each gets $6".
+        if re.match(r"[A-Za-z]+ [A-Za-z]", statement) and _NUMERAL.search(outcome):
+            statement = outcome
         if amounts := _conclusion(_in_digits(statement), mark, "", first=True):
             rest = reply[found.end() :]
             return [] if "=" in statement and _is_worked_on(amounts[0], rest, mark) else amounts

@@ -35,6 +35,8 @@ CASES = [
             "It can make no more than $18.",
             r"\boxed{18^\circ}",
             "18 out of 32",
+            "18 out of 32.5",
+            "The answer is about $18, so each of 3 owners gets $6.",
         ],
         [
             "The answer is 18. Wait, that's wrong. It is 20.",
