@@ -1,6 +1,7 @@
 """Redraw the pictures in docs/pictures: python -m benchmarks.pictures
 
 The Slack ones are the real bot's messages, drawn by the test suite's imitation of Slack.
+They need the fonts Lato and Noto Color Emoji.
 """
 
 import random
@@ -17,6 +18,7 @@ from tests.support.slack.picture import to_html
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 CLAIM = "Acme Large 2 scores 88%* on MedQA\n\n* Best of 8, no tools. (An invented example.)"
+TASK = "Give the billing code for a clinic visit"
 chance = random.Random(1)
 
 
@@ -32,13 +34,13 @@ def to_the_models(manager, task, items):
     thread = manager.dm("Acme Large 2 scores 88% on MedQA.")
     through_the_parts(manager, thread)
     manager.click(thread, "Describe our task")
-    manager.wait_modal("Our task").submit({"What would": task})
+    manager.wait_modal("Our task").submit({"What would": task, "Vendor": "Acme"})
     add_items(manager, thread, items)
     return thread
 
 
 def vendor_runs_it(manager, shoot):
-    thread = to_the_models(manager, "Give the billing code for a clinic visit", items_csv())
+    thread = to_the_models(manager, TASK, items_csv())
     manager.click(thread, "The vendor runs it")
     fields = {"Their contact": "sales@acme.example", "Please confirm": ["These items may leave the company"]}
     manager.wait_modal("Their contact").submit(fields)
@@ -85,7 +87,7 @@ def main():
             thread.wait_for("By whom?")
             manager.reply(thread, "Acme ran it themselves")
             manager.click(thread, "Describe our task")
-            manager.wait_modal("Our task").submit({"What would": "Give the billing code for a clinic visit"})
+            manager.wait_modal("Our task").submit({"What would": TASK, "Vendor": "Acme"})
             add_items(manager, thread, items_csv(origin=lambda n: "private"))
             shoot("model", thread.wait_for("How should it be run"))
             manager.click(thread, "acme (acme-large-2)")

@@ -63,8 +63,7 @@ class _Manager:
     def choose(self, buttons: Sequence[Button]) -> Button | str:
         if not self._choices:
             raise EOFError
-        words = self._types(self._choices.pop(0))
-        return next((button for button in buttons if button.label == words), words)
+        return self._types(self._choices.pop(0))
 
     def agrees(self, question: str) -> bool:
         return True

@@ -43,7 +43,7 @@ _SAMPLE = Button("See one item as sent", "plan.sample", opens=True)
 _SETTINGS = Button("The settings", "settings.edit", opens=True)
 _REQUEST = Button("The request to the vendor", "ask.edit", opens=True)
 _MOST_WARNINGS = 10
-_NO_VENDOR = "The vendor is not named, so this check will be missing from its page in the archive."
+_NO_VENDOR = "The vendor is not named, so the archive will not list this check under any vendor."
 
 
 class PlanStage(Topic):
