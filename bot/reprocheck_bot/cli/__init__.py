@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import io
+import os
 import sys
 
 
@@ -9,6 +11,11 @@ def main() -> None:
     # Starting makes many objects that last. Searching them for garbage, then and at exit, is wasted time.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # NumPy's pool of threads is slow to start, and unused.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has every character. JSON is ASCII.
     from reprocheck.errors import BadInput, ReprocheckError
     from reprocheck_bot.cli.app import app
 

@@ -103,7 +103,9 @@ def _hold(space: Workspace, check: Check, event: Event, who: Person) -> Check:
 
 
 def _substance(record: Record) -> object:
-    return record.verdict, record.results, record.sections, {finding.code for finding in record.findings}
+    rivals = [comparison.result for comparison in record.comparisons if comparison.kind == "rival"]
+    codes = {finding.code for finding in record.findings}
+    return record.verdict, record.results, rivals, record.sections, codes
 
 
 def amend(space: Workspace, check: Check, aftermath: Aftermath, who: Person, **columns: Any) -> Check:

@@ -14,6 +14,7 @@ from reprocheck.claims.patterns import pattern
 from reprocheck.claims.settings import read_settings
 from reprocheck.errors import BadInput
 from reprocheck.values import storable
+from reprocheck.words import is_placeholder
 
 MAX_ANSWER = 3_000
 
@@ -79,7 +80,7 @@ def read_gap(text: str) -> Status | None:
     unknown = _UNKNOWN.match(words)
     if _UNDISCLOSED.fullmatch(words[unknown.end() :].strip() if unknown else words):
         return Status.UNDISCLOSED
-    if _UNKNOWN.fullmatch(words) or set(text.strip()) == {"?"}:
+    if _UNKNOWN.fullmatch(words) or set(text.strip()) == {"?"} or (words and is_placeholder(words)):
         return Status.NOT_LOOKED_UP
     return None
 

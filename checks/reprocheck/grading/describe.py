@@ -25,16 +25,23 @@ _WAYS = {
 
 
 def describe_grading(items: Sequence[Item]) -> str:
-    """One sentence that quotes no item, so it may be published."""
+    """It quotes no item, so it may be published."""
     grader = Grader(items)
     uses = Counter(way for item in items for way in _ways(item, grader))
     if not uses:
         return "No item has a criterion that can be graded."
 
-    def share(n: int) -> str:
-        return f"all {count(n, 'item')}" if n == len(items) > 1 else count(n, "item")
+    def spelt(ways: list[str], joiner: str) -> str:
+        whole = "all " if uses[ways[0]] == len(items) > 1 else ""
+        return listed((f"{_WAYS[way]} ({whole}{count(uses[way], 'item')})" for way in ways), joiner)
 
-    return f"A reply must {listed(f'{_WAYS[way]} ({share(uses[way])})' for way in _WAYS if uses[way])}."
+    always = [way for way in _WAYS if uses[way] == len(items)]
+    sometimes = [way for way in _WAYS if 0 < uses[way] < len(items)]
+    sentences = [f"A reply must {spelt(always, 'and')}."] if always else []
+    if sometimes:
+        lead = "it must also" if always else "a reply must"
+        sentences.append(f"Depending on the item, {lead} {spelt(sometimes, 'or')}.")
+    return " ".join(sentences)
 
 
 def _ways(item: Item, grader: Grader) -> set[str]:

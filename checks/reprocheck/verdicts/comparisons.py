@@ -26,7 +26,7 @@ def rival_comparisons(evidence: Evidence) -> Iterator[Comparison]:
     ours = evidence.rated(Arm.DEPLOYMENT)
     for arm, route in zip(RIVALS, evidence.plan.rivals, strict=False):
         gap = paired_difference(differences(ours, evidence.rated(arm), every_time=evidence.every_time))
-        label = route.model or route.recipient
+        label = route.model or route.endpoint or "another model"
         text = _in_words(gap, label)
         if others := {
             name for name in _models(evidence, arm) if not same_model(route.expected_model or "", name)

@@ -152,3 +152,9 @@ def test_rerun_watch_and_find(acme, office):
         len(office.json("find", "acme")) == 2
         and "Sent out 2 times" in office.run("sets", "show", "codes").stdout
     )
+
+
+def test_a_terminal_without_utf_8_still_gets_the_report(office):
+    office.env["PYTHONIOENCODING"] = "ascii"
+    (office.folder / "items.csv").write_text("input,expected\nWhat is the capital of 日本?,Tōkyō\n", "utf-8")
+    assert "capital of ??" in office.run("items", "items.csv").stdout

@@ -125,7 +125,18 @@ def test_a_bad_answer_is_refused(claim, text):
                 "no idea, they don't say",
             ],
         ),
-        (None, ["", "no", "not sure, maybe 8", "they don't say which build, but it was 500 items", "pass@1"]),
+        (Status.NOT_LOOKED_UP, ["tbd", "N/A", "to be confirmed"]),
+        (
+            None,
+            [
+                "",
+                "👍",
+                "no",
+                "not sure, maybe 8",
+                "they don't say which build, but it was 500 items",
+                "pass@1",
+            ],
+        ),
     ],
 )
 def test_a_reply_is_a_gap_only_as_a_whole(status, replies):

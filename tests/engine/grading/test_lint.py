@@ -86,6 +86,10 @@ def test_descriptions():
     items = items_of({"expected": "4"}, {"expected": "5"}, {"expected": "secret", "critical_phrases": ["x"]})
     assert describe_grading(items[:2]) == "A reply must end on the right number (all 2 items)."
     assert "secret" not in describe_grading(items)
+    assert describe_grading(items).startswith(
+        "Depending on the item, a reply must end on the right number (2 items), "
+    )
+    assert describe_grading(items).endswith(" or avoid phrases that count as a critical failure (1 item).")
     assert describe_criteria(items[2]) == [
         "The reply must give “secret” as its answer: whole words, in any case.",
         "Saying “x” is a critical failure.",

@@ -173,6 +173,21 @@ def test_a_compared_model_that_fails_holds_back_no_verdict(rivalled, office, spa
     assert "ungraded_in_comparison" not in codes(record)
 
 
+def test_more_answers_from_a_compared_model_are_a_new_revision(office, space):
+    answered = 10
+
+    def birch(call):
+        return knows(30)(call) if case(call) < answered else Failure(500)
+
+    with ModelServer(knows(30)) as tested, ModelServer(birch) as other:
+        office.configure({"acme": tested.table(), "birch": other.table(model="birch-1", max_retries=0)})
+        check = locked(space, office.check_file(compare=["birch"]))
+        first = finished(space, check)
+        answered = 20
+        second = finished(space, check)
+    assert [(r.revision, r.comparisons[0].result.graded) for r in (first, second)] == [(1, 10), (2, 20)]
+
+
 def test_every_pass_of_a_run_shares_its_cap_on_calls(rivalled, checked):
     tested, birch = rivalled
     busy = Failure(429, headers={"retry-after": "0"})
