@@ -3,6 +3,7 @@
 import contextlib
 import datetime as dt
 import logging
+import threading
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -34,6 +35,7 @@ class Clock:
         self._config_problem: str | None = None
         self._built: object = None
         self._database_is_away = False
+        self._adding, self._is_stopping = threading.Lock(), False
         # A job that fell due while we were down is late by any amount, and must still run.
         self._scheduler = BackgroundScheduler(timezone=dt.UTC, job_defaults={"misfire_grace_time": None})
 
@@ -47,6 +49,9 @@ class Clock:
         return self
 
     def __exit__(self, *_: object) -> None:
+        # APScheduler waits for a sweep while holding the lock that adding a job needs, so none may be added.
+        with self._adding:
+            self._is_stopping = True
         self._scheduler.pause()
         self._scheduler.shutdown()
 
@@ -55,8 +60,7 @@ class Clock:
             for timer in (*timers(self._space, builds=self._worker.builds), *self._archive_timer()):
                 is_free = self._busy_until.get(timer.name, 0) <= time.monotonic()
                 if is_free and timer.due <= now() + _LOOK_AHEAD:
-                    self._busy_until[timer.name] = float("inf")
-                    self._scheduler.add_job(self._fire, "date", [timer], run_date=timer.due)
+                    self._set(timer)
             self._worker.dispatch()
             if self._database_is_away:
                 log.info("The database is back.")
@@ -70,6 +74,12 @@ class Clock:
         if (problem := self._space.config_file.problem) not in (None, self._config_problem):
             log.error("The last good configuration stays in force. %s", problem)
         self._config_problem = problem
+
+    def _set(self, timer: Timer) -> None:
+        with self._adding:
+            if not self._is_stopping:
+                self._busy_until[timer.name] = float("inf")
+                self._scheduler.add_job(self._fire, "date", [timer], run_date=timer.due)
 
     def _archive_timer(self) -> Iterator[Timer]:
         """With PostgreSQL another machine may have published, and each machine keeps its own copy of the pages."""

@@ -76,7 +76,7 @@ class Listeners:
             await ack()
         else:
             await ack()
-            await self._desk.follow_up(job, await self._open_form(job, body["trigger_id"]))
+            self._later(job, self._show_form(job, body["trigger_id"]))
 
     async def submit(self, ack: AsyncAck, body: Json, view: Json) -> None:
         entered, key = modals.entered(view), body["trigger_id"]
@@ -93,14 +93,29 @@ class Listeners:
         work = self._desk.spawn(self._desk.work(key, job))
         in_time = bool((await asyncio.wait([work], timeout=_PATIENCE))[0])
         await ack(**(_response(work.result(), entered) if in_time else {}))
-        result = await work
-        await self._desk.follow_up(job, result, told=in_time and result.error is not None)
+
+        async def follow_up() -> None:
+            result = await work
+            await self._desk.follow_up(job, result, told=in_time and result.error is not None)
+
+        self._later(job, follow_up())
 
     async def failed(self, error: Exception, body: Json) -> None:
         """Bolt leaves the request unacknowledged, so Slack sends an event again or shows that a click failed."""
         text, user = apology(error), body.get("user_id") or (body.get("user") or {}).get("id")
         if user:
             self._desk.spawn(self._team.tell(user, text))
+
+    def _later(self, job: jobs.Clicked, work: Awaitable[None]) -> None:
+        """For what follows an acknowledgement. Bolt drops that if the listener fails right after it."""
+
+        async def guarded() -> None:
+            try:
+                await work
+            except Exception as error:
+                await self._team.tell(job.user, apology(error))
+
+        self._desk.spawn(guarded())
 
     async def _click_in_form(self, ack: AsyncAck, body: Json, action: Json) -> None:
         view, key = body["view"], body["trigger_id"]
@@ -109,15 +124,20 @@ class Listeners:
         )
         is_new = await self._desk.store(key, job)
         await ack()
-        if not is_new:
-            return
-        result = await self._desk.work(key, job)
+        if is_new:
+            self._later(job, self._turn_page(key, job, view))
+
+    async def _turn_page(self, key: str, job: jobs.Clicked, view: Json) -> None:
+        view_id, result = view["id"], await self._desk.work(key, job)
         if result.error:
             view = modals.with_warning(view, str(result.error))
         elif result.outcome.form:
             view = modals.modal(result.outcome.form, result.check or 0)
         with contextlib.suppress(SlackApiError):  # They may have closed it.
-            await self._team.client.views_update(view_id=body["view"]["id"], view=modals.to_send(view))
+            await self._team.client.views_update(view_id=view_id, view=modals.to_send(view))
+
+    async def _show_form(self, job: jobs.Clicked, trigger: str) -> None:
+        await self._desk.follow_up(job, await self._open_form(job, trigger))
 
     async def _open_form(self, job: jobs.Clicked, trigger: str) -> Result:
         control, client = Control.parse(job.control), self._team.client

@@ -1,13 +1,18 @@
 """Following a run to its end, with a progress bar."""
 
+import contextlib
 import importlib
+import itertools
 import time
+from collections.abc import Iterator
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from reprocheck.actions.calling import DATABASE_AWAY
 from reprocheck.actions.publishing import build_page
 from reprocheck.errors import ReprocheckError
+from reprocheck.store import ledgers
 from reprocheck.store.checks import Check
 from reprocheck.store.lifecycle import State
 from reprocheck_bot.conversation.stages.run import describe_progress
@@ -16,6 +21,7 @@ from reprocheck_bot.jobs.worker import Worker
 _LOOK_SECONDS = 0.1
 _LOOKS_PER_TAKEOVER = 20
 _LOOKS_BEFORE_WARMING = 10
+_PAGE_BUILDER = ("mkdocs.commands.build", "reprocheck.archive.contents")
 
 
 def follow(worker: Worker, number: int, console: Console) -> Check:
@@ -32,22 +38,34 @@ def follow(worker: Worker, number: int, console: Console) -> Check:
 def _watch(worker: Worker, number: int, console: Console) -> None:
     space = worker.space
     check = space.checks.get(number)
-    if check.state is State.RUNNING and check.plan:
-        columns = (TextColumn("Calls"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-        with Progress(*columns, TextColumn("{task.description}", markup=False), console=console) as bar:
-            task = bar.add_task("", total=check.plan.calls(len(space.sets.items(check.draft.item_set))))
-            priced, looks = check.plan.route.price is not None, 0
-            while check.state is State.RUNNING:
-                if looks % _LOOKS_PER_TAKEOVER == 0:
-                    worker.take_on(check)
-                looks += 1
-                # This thread is idle, and the page builder is slow to import.
-                if looks == _LOOKS_BEFORE_WARMING:
-                    for module in ("mkdocs.commands.build", "reprocheck.archive.pages"):
-                        importlib.import_module(module)
-                time.sleep(_LOOK_SECONDS)
-                check, progress = space.checks.get(number), space.ledgers.progress(number)
-                bar.update(
-                    task, completed=progress.answered, description=describe_progress(progress, priced=priced)
-                )
-        worker.wait()
+    if not (check.state is State.RUNNING and check.plan):
+        return
+    calls, priced = (
+        check.plan.calls(len(space.sets.items(check.draft.item_set))),
+        check.plan.route.price is not None,
+    )
+    columns = (TextColumn("Calls"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, TextColumn("{task.description}", markup=False), console=console) as bar:
+        task = bar.add_task("", total=calls)
+        for progress in _until_it_rests(worker, number):
+            bar.update(
+                task, completed=progress.answered, description=describe_progress(progress, priced=priced)
+            )
+    worker.wait()
+
+
+def _until_it_rests(worker: Worker, number: int) -> Iterator[ledgers.Progress]:
+    """It waits for a database that is away, as the run does."""
+    space = worker.space
+    for look in itertools.count():
+        with contextlib.suppress(*DATABASE_AWAY):
+            check = space.checks.get(number)
+            yield space.ledgers.progress(number)
+            if check.state is not State.RUNNING:
+                return
+            if look % _LOOKS_PER_TAKEOVER == 0:
+                worker.take_on(check)
+        if look == _LOOKS_BEFORE_WARMING:  # This thread is idle, and the page builder is slow to import.
+            for module in _PAGE_BUILDER:
+                importlib.import_module(module)
+        time.sleep(_LOOK_SECONDS)

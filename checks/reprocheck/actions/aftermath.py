@@ -54,7 +54,10 @@ def remind_of_decision(space: Workspace, number: int) -> None:
 
 
 def set_confidential(space: Workspace, number: int, who: Person, *, confidential: bool) -> Check:
-    """The archive is then owed a build, which adds the page or takes it away."""
+    """Its watch's runs go with it. The archive is then owed a build, which adds the page or takes it away."""
+    watch = space.watches.of(number)
+    for run in watch.runs if watch else ():
+        set_confidential(space, run, who, confidential=confidential)
     with space.checks.editing(number) as edit:
         if edit.check.confidential == confidential:
             return edit.check

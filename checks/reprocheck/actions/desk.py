@@ -1,12 +1,10 @@
 """The desk check of a stored check, with links to earlier checks of its vendor or model."""
 
-import heapq
-import json
 import threading
 from collections import defaultdict
+from itertools import islice
+from typing import Any
 from weakref import WeakKeyDictionary
-
-from sqlmodel import col, func, select
 
 from reprocheck.claims.makers import company_key, maker_of
 from reprocheck.claims.register import name_key
@@ -14,7 +12,7 @@ from reprocheck.desk.check import by_weight, desk_check, untested_line
 from reprocheck.desk.model import DeskCheck, EarlierCheck
 from reprocheck.store.checks import Check
 from reprocheck.store.database import Database
-from reprocheck.store.tables import RecordRow
+from reprocheck.store.records import Records
 from reprocheck.verdicts.record import Record, Verdict
 from reprocheck.workspace import Workspace
 
@@ -26,7 +24,7 @@ def desk_check_of(space: Workspace, check: Check) -> DeskCheck:
     desk = desk_check(claim, space.register, terms.task, terms.settings)
     with _lock:
         published = _indexes.setdefault(space.database, _Published())
-        published.refresh(space.database)
+        published.refresh(space.records)
         hidden = space.checks.confidential_ids()
         return desk.but(earlier=published.about(_keys(claim.model, claim.vendor), but={check.id, *hidden}))
 
@@ -53,37 +51,36 @@ class _Published:
     """Published checks by model and vendor. Records are only ever added, so each is read once."""
 
     def __init__(self) -> None:
-        self._rows = self._last = 0
-        self._by_key: dict[str, dict[int, tuple[int, dict[str, str]]]] = defaultdict(dict)
+        self._read = self._last = 0
+        self._by_key: dict[str, dict[str, EarlierCheck]] = defaultdict(dict)
+        """Each by its id, the most recently revised last."""
 
-    def refresh(self, database: Database) -> None:
-        row_id = col(RecordRow.id)
-        with database.reading() as session:
-            if session.exec(select(func.count(row_id)).where(row_id <= self._last)).one() != self._rows:
-                self._rows = self._last = 0  # A row with a lower id was committed late.
-            query = select(row_id, RecordRow.check_number, RecordRow.record).where(row_id > self._last)
-            for position, number, text in session.exec(query.order_by(row_id)):
-                record = json.loads(text)
-                link = {name: record[name] for name in ("id", "title", "verdict", "published_at")}
-                self._rows, self._last = self._rows + 1, position or 0
-                claim = record["claim"]
-                for key in [] if record.get("watch") else _keys(claim["model"], claim["vendor"]):
-                    self._by_key[key][number] = (self._last, link)
+    def refresh(self, records: Records) -> None:
+        if records.count_up_to(self._last) != self._read:
+            self._read = self._last = 0  # A row with a lower id was committed late.
+        for position, record in records.added_after(self._last):
+            self._read, self._last = self._read + 1, position
+            if not record.get("watch"):
+                self._add(record)
 
     def about(self, keys: list[str], *, but: set[str]) -> list[EarlierCheck]:
-        links: dict[int, dict[str, str]] = {}
+        found: dict[str, EarlierCheck] = {}
         for key in keys:
-            shown = (entry for entry in self._by_key.get(key, {}).items() if entry[1][1]["id"] not in but)
-            links |= {n: link for n, (_, link) in heapq.nlargest(_MOST_EARLIER, shown, key=lambda e: e[1][0])}
-        return [
-            EarlierCheck(
-                id=link["id"],
-                title=link["title"],
-                outcome=Verdict(link["verdict"]).label,
-                published_at=link["published_at"],
-            )
-            for link in list(links.values())[:_MOST_EARLIER]
-        ]
+            newest = (check for check in reversed(self._by_key.get(key, {}).values()) if check.id not in but)
+            found |= {check.id: check for check in islice(newest, _MOST_EARLIER)}
+        return list(found.values())[:_MOST_EARLIER]
+
+    def _add(self, record: dict[str, Any]) -> None:
+        is_withdrawn = any(correction["withdraws"] for correction in record["corrections"])
+        check = EarlierCheck(
+            id=record["id"],
+            title=record["title"],
+            outcome="Withdrawn" if is_withdrawn else Verdict(record["verdict"]).label,
+            published_at=record["published_at"],
+        )
+        for key in _keys(record["claim"]["model"], record["claim"]["vendor"]):
+            self._by_key[key].pop(check.id, None)
+            self._by_key[key][check.id] = check
 
 
 _indexes: WeakKeyDictionary[Database, _Published] = WeakKeyDictionary()

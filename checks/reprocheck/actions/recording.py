@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from reprocheck.actions.desk import with_desk_check
+from reprocheck.archive.wording import listed_label
 from reprocheck.claims.parts import summarise_parts
 from reprocheck.errors import BadInput
 from reprocheck.items.changes import input_key
@@ -92,7 +93,7 @@ def _earlier_locks(space: Workspace, check: Check) -> Iterator[EarlierLock]:
                 lock=other.lock,
                 locked_at=other.locked_at,
                 shared_items=shared,
-                outcome=record.verdict.label if record and record.verdict else other.state.capitalize(),
+                outcome=listed_label(record) if record else other.state.capitalize(),
                 saw_outputs=space.ledgers.progress(other.number).answered > 0,
                 has_page=other.revision > 0,
             )

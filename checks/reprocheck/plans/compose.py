@@ -110,7 +110,7 @@ def compose(
         can_show=what_it_can_show(len(originals(items)), target),
         errors=(
             *lint.errors,
-            *setting_errors(settings, items),
+            *setting_errors(settings, items, in_private=not draft.attended),
             *plan_errors(plan, items, endpoint),
             *judge_errors(draft, endpoint, judges, rivals),
             *rival_errors(plan, items, rivals),

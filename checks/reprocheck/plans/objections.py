@@ -24,7 +24,8 @@ def another_model_than_claimed(plan: Plan) -> str | None:
     return f"The claim is about {shortened(' '.join(claimed.split()), 80)}, but the model tested is {tested}."
 
 
-def setting_errors(settings: Settings, items: Sequence[Item]) -> list[str]:
+def setting_errors(settings: Settings, items: Sequence[Item], *, in_private: bool = True) -> list[str]:
+    """Columns are named only `in_private`: in a file with no headings, their names are an item's cells."""
     errors = []
     if settings.deployment.best_of > 1:
         errors.append(
@@ -38,12 +39,13 @@ def setting_errors(settings: Settings, items: Sequence[Item]) -> list[str]:
             "and these are free text. Use best of n instead."
         )
     known = known_places(items)
+    offered = _braced(sorted(known)) if in_private else "{input}, {context} and the file's other headings"
     for template in {s.prompt_template for s in (settings.deployment, vendor) if s and s.prompt_template}:
         used = set(places(template))
         if unknown := sorted(used - known):
             errors.append(
                 f"The prompt template asks for {_braced(unknown)}, which the items do not offer. "
-                f"It can use {_braced(sorted(known))}; expected answers are never sent."
+                f"It can use {offered}; expected answers are never sent."
             )
         elif not used - {"id"}:
             errors.append("The prompt template has no place for the item. Put {input} where it should go.")

@@ -1,6 +1,9 @@
 """Records as they were frozen at publication, one for each revision."""
 
+import json
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from sqlmodel import Session, col, func, select
 
@@ -50,6 +53,17 @@ class Records:
         query = select(RecordRow.packet).join(CheckRow).where(RecordRow.revision == CheckRow.revision)
         with self._database.reading() as session:
             return session.exec(query.where(CheckRow.id == check_id)).first()
+
+    def added_after(self, position: int) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Every revision, with its position, as plain JSON: that is much quicker to read than a `Record`."""
+        query = select(RecordRow.id, RecordRow.record).where(col(RecordRow.id) > position)
+        with self._database.reading() as session:
+            for row_id, text in session.exec(query.order_by(col(RecordRow.id))):
+                yield row_id or 0, json.loads(text)
+
+    def count_up_to(self, position: int) -> int:
+        with self._database.reading() as session:
+            return session.exec(select(func.count()).where(col(RecordRow.id) <= position)).one()
 
     def stamp(self) -> object:
         """Changes whenever the archive should."""

@@ -1,12 +1,13 @@
 import html
 
+from reprocheck.actions.aftermath import correct
 from reprocheck.actions.desk import desk_check_of, with_desk_check
 from reprocheck.actions.publishing import publish_untested
 from reprocheck.archive.standalone import standalone_page
 from reprocheck.claims.read import read_claims
 from reprocheck.plans.pasting import first_draft
 from tests.support.engine import OWNER, codes
-from tests.support.office import CLAIM
+from tests.support.office import CLAIM, knows
 
 
 def drafted(space, text):
@@ -35,3 +36,12 @@ def test_earlier_checks_are_of_this_model_first_then_its_vendor_and_published(sp
     assert [check.id for check in desk_check_of(space, new).earlier] == [same.id]
     sibling = published(space, "GPT-4o scores 80% on MMLU")
     assert [check.id for check in desk_check_of(space, new).earlier] == [same.id, sibling.id]
+
+
+def test_a_withdrawn_check_is_named_as_withdrawn_by_later_ones(acme, checked, space):
+    acme(knows(30))
+    first = space.checks.named(checked().id)
+    assert [check.outcome for check in desk_check_of(space, drafted(space, CLAIM)).earlier] == ["Holds"]
+    correct(space, first.number, OWNER, "Wrong build tested", withdraws=True)
+    later = checked()
+    assert [each.outcome for each in (*later.desk.earlier, *later.earlier_locks)] == ["Withdrawn"] * 2

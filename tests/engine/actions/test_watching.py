@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.watch_alarms import false_alarm_rate
 from reprocheck.actions import watching
+from reprocheck.actions.aftermath import set_confidential
 from reprocheck.actions.publishing import build_page
 from reprocheck.errors import BadInput
 from reprocheck.store.database import now
@@ -73,6 +74,14 @@ def test_a_new_critical_failure_or_another_model_is_told_at_once(model, check, s
     model.name = "acme-small-1"
     watch = a_week_passes(space, check)
     assert len(watch.runs) == 2 and "acme-small-1" in watch.news[1]
+
+
+def test_a_watchs_runs_become_confidential_with_its_check(check, checked, space):
+    watching.start_watch(space, check.number, OWNER, "week", 10, 52)
+    a_week_passes(space, check)
+    set_confidential(space, check.number, OWNER, confidential=True)
+    later = checked(deployment={"max_tokens": 10})
+    assert [lock.id for lock in later.earlier_locks] == ["a confidential check"] * 2
 
 
 @pytest.mark.both_databases

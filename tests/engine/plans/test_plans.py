@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reprocheck.actions.locking import propose
 from reprocheck.errors import BadInput
 from reprocheck.items.model import Item
+from reprocheck.plans.checkfile import read_check_file
 from reprocheck.plans.prompts import build_request
 from reprocheck.plans.setting import Setting, tries
 from tests.support.engine import locked, proposed
@@ -129,3 +131,14 @@ def test_a_score_that_the_text_lacks_takes_no_setting_or_unit_from_it(office, sp
     assert claim(score=1287, benchmark="LMArena") == ("1,287", None)
     assert claim(score=1287) == ("1,287", 8)
     assert claim(score=88.5, benchmark="medqa") == ("88.5%", 8)
+
+
+def test_a_plan_in_a_thread_names_no_column(acme, office, space):
+    acme("unused")
+    path = office.check_file(items_csv(ward_seven=str), deployment={"prompt_template": "{input} {ward}"})
+    read = read_check_file(path, space.register)
+    in_script, in_thread = (
+        " ".join(propose(space, read.draft.but(attended=attended), read.items.items).errors)
+        for attended in (False, True)
+    )
+    assert "{ward_seven}" in in_script and "{ward}" in in_thread and "ward_seven" not in in_thread

@@ -1,0 +1,36 @@
+"""PostgreSQL goes away under a running process, and comes back."""
+
+import time
+
+import pytest
+
+from tests.support.bot import KNOWN, through_the_parts
+from tests.support.office import eventually, knows
+from tests.support.postgres import away
+
+pytestmark = pytest.mark.parametrize("office", ["postgres"], indirect=True)
+
+
+def test_the_bot_says_so_and_takes_no_paste_that_it_cannot_keep(office, slack, owner, bot):
+    first = owner.dm(KNOWN)
+    through_the_parts(owner, first)
+    question = first.wait_for("What would the model do")
+    with away(office.env["REPROCHECK_DATABASE_URL"]):
+        owner.click(question, "Describe our task")
+        owner.wait_dm("The database cannot be reached")
+        second = owner.dm("Birch 3 gets 71% on MMLU")
+        eventually(lambda: any("no ack" in text for text in slack.take_violations()))
+    slack.disconnect()  # The fake then sends again what was not acknowledged, as Slack does by itself.
+    second.wait_for("Score: 71%")
+    eventually(lambda: "The database is back" in office.log)
+    assert office.log.count("The database is away") == 1 and "asyncio" not in office.log
+
+
+def test_a_command_waits_for_it_and_repeats_no_call(acme, office):
+    server = acme(knows(30), delay=0.05, endpoint={"concurrency": 2})
+    command = office.start("run", office.check_file(repeats=4))
+    eventually(lambda: len(server.calls) > 10, 60)
+    with away(office.env["REPROCHECK_DATABASE_URL"]):
+        time.sleep(3)
+    assert command.wait(120) == 0, office.log
+    assert (office.json("list")[0]["verdict"], len(server.calls)) == ("holds", 120)
