@@ -32,6 +32,8 @@ def _passing_trouble(error: BaseException) -> str | None:
 
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "The disk is full."
+    if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return f"This user may not write to {error.filename or 'the data folder'}."
     if isinstance(error, DATABASE_AWAY):
-        return "The database cannot be reached, or its disk is full."
+        return "The database cannot be reached, is read-only, or has a full disk."
     return None

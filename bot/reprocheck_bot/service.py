@@ -10,7 +10,7 @@ from functools import partial
 from reprocheck.actions.remembering import published_records
 from reprocheck.archive.addresses import page_url
 from reprocheck.errors import BadInput, ReprocheckError
-from reprocheck.home import host, port
+from reprocheck.home import host, port, vendor_port
 from reprocheck.store.checks import Check
 from reprocheck.workspace import Workspace
 from reprocheck_bot.admin.health import database_probe, slack_probe
@@ -24,7 +24,6 @@ from reprocheck_bot.web.archive_server import serve_archive
 from reprocheck_bot.web.vendor_requests import VendorRequests
 from reprocheck_bot.web.vendor_server import serve_vendors
 
-_VENDOR_PORT = 8001
 _LONGEST_PAUSE_SECONDS = 30
 
 
@@ -70,7 +69,7 @@ async def _serve(worker: Worker, access: Access) -> None:
         if space.config.vendor_url:
             vendors = await serve_vendors(
                 VendorRequests(space),
-                port("REPROCHECK_VENDOR_PORT", _VENDOR_PORT),
+                vendor_port(),
                 host("REPROCHECK_VENDOR_HOST"),
             )
             stack.push_async_callback(vendors.stop)

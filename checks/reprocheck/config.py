@@ -81,6 +81,8 @@ class ConfigFile:
     def current(self) -> Config:
         if (stamp := self._look()) != self._stamp:
             try:
+                if stamp is None:  # Without it there would be no budget, and anyone could spend.
+                    raise BadInput(f"{self.path} has gone. Put it back.")
                 self._config, self.problem = self._read(), None
             except BadInput as error:
                 self.problem = str(error)

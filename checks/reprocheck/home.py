@@ -24,6 +24,10 @@ def port(variable: str = "REPROCHECK_PORT", default: int = 8000) -> int:
     return int(text)
 
 
+def vendor_port() -> int:
+    return port("REPROCHECK_VENDOR_PORT", 8001)
+
+
 def host(variable: str = "REPROCHECK_HOST") -> str:
     name = os.environ.get(variable, "").strip().strip("[]")
     return LOOPBACK if name.lower() in ("", "localhost") else name

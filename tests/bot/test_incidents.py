@@ -12,6 +12,7 @@ from tests.support.office import SECRET
     [
         (OSError(errno.ENOSPC, SECRET), "The disk is full"),
         (OperationalError(SECRET, {}, Exception(SECRET)), "The database cannot be reached"),
+        (OSError(errno.EACCES, SECRET, "/data/workers"), "may not write to /data/workers"),
         (OSError(errno.EIO, SECRET), "the reference"),
         (KeyError(SECRET), "the reference"),
     ],

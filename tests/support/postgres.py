@@ -36,3 +36,18 @@ def away(url):
             yield
         finally:
             admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+
+
+def run_as_owner(url, *statements):
+    with psycopg.connect(url, autocommit=True) as admin:
+        return [
+            cursor.fetchall() if (cursor := admin.execute(sql)).description else None for sql in statements
+        ]
+
+
+def set_read_only(url, is_on):
+    """As a server that has become a standby: its connections are dropped, and new ones cannot write."""
+    server, _, name = url.rpartition("/")
+    run_as_owner(f"{server}/postgres", f"ALTER DATABASE {name} SET default_transaction_read_only = {is_on}")
+    with away(url):
+        pass

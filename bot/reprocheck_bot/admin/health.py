@@ -36,6 +36,12 @@ class Probe:
 def database_probe(database: Database) -> Probe:
     def is_up() -> bool:
         with database.engine.connect() as connection:
+            # Anyone may ask, so this takes no lock: it only asks PostgreSQL whether it would take a write.
+            if (
+                not database.is_sqlite
+                and connection.exec_driver_sql("SHOW transaction_read_only").scalar() == "on"
+            ):
+                return False
             return bool(connection.exec_driver_sql("SELECT count(*) FROM alembic_version").scalar())
 
     return Probe(lambda: asyncio.to_thread(is_up), seconds=1)

@@ -14,7 +14,7 @@ from reprocheck.words import listed
 from reprocheck_bot.admin.diagnosis import Diagnosis
 from reprocheck_bot.admin.setup import manifest
 from reprocheck_bot.admin.views import sample_views
-from reprocheck_bot.slack.app import SlackEnvironment
+from reprocheck_bot.slack.app import SlackEnvironment, misshapen
 from reprocheck_bot.slack.blocks import Json
 from reprocheck_bot.slack.team import cause, is_outage
 
@@ -37,9 +37,8 @@ async def examine_slack(config: Config) -> list[Diagnosis]:
         return [await _app_token(client, tokens[1]), *await _bot(client, config)]
     except SlackApiError as error:
         text = f"Slack is not answering ({cause(error)})."
-        return [
-            Diagnosis("Slack", "fault", text, "Try again in a few minutes. If it lasts, check any proxy.")
-        ]
+        mend = "Try again in a few minutes. If it lasts, check HTTPS_PROXY and SLACK_API_URL."
+        return [Diagnosis("Slack", "fault", text, mend)]
     except (aiohttp.ClientError, TimeoutError):
         text = f"Slack cannot be reached at {client.base_url}."
         return [Diagnosis("Slack", "fault", text, "Check the network, HTTPS_PROXY and SLACK_API_URL.")]
@@ -52,6 +51,11 @@ def _refusal(error: SlackApiError) -> str:
     return cause(error)
 
 
+def _refused(part: str, variable: str, token: str, error: SlackApiError, mend: str) -> Diagnosis:
+    text = f"Slack refused {variable} ({_refusal(error)})."
+    return Diagnosis(part, "fault", text, " ".join(filter(None, (misshapen(variable, token), mend))))
+
+
 async def _app_token(client: AsyncWebClient, token: str) -> Diagnosis:
     part = "Slack app token"
     try:
@@ -59,7 +63,7 @@ async def _app_token(client: AsyncWebClient, token: str) -> Diagnosis:
         await client.apps_connections_open(app_token=token)
     except SlackApiError as error:
         mend = "Under Basic Information, make an app-level token (xapp-…) with the scope connections:write."
-        return Diagnosis(part, "fault", f"Slack refused SLACK_APP_TOKEN ({_refusal(error)}).", mend)
+        return _refused(part, "SLACK_APP_TOKEN", token, error, mend)
     return Diagnosis(part, "ok", "It may open a connection.")
 
 
@@ -69,7 +73,7 @@ async def _bot(client: AsyncWebClient, config: Config) -> list[Diagnosis]:
         me = await client.auth_test()
     except SlackApiError as error:
         mend = "Under Install App, copy the Bot User OAuth Token (xoxb-…)."
-        return [Diagnosis(part, "fault", f"Slack refused SLACK_BOT_TOKEN ({_refusal(error)}).", mend)]
+        return [_refused(part, "SLACK_BOT_TOKEN", client.token or "", error, mend)]
     granted = {name.lower(): value for name, value in me.headers.items()}.get("x-oauth-scopes")
     scopes = _scopes(granted)
     return [
@@ -121,4 +125,4 @@ async def validate_views(client: AsyncWebClient, views: list[tuple[str, Json]]) 
             return Diagnosis(
                 part, "fault", text, "Upgrade Reprocheck. If that does not help, report this line."
             )
-    return Diagnosis(part, "ok", f"Slack accepts {len(views)} sample messages and forms.")
+    return Diagnosis(part, "ok", f"Slack accepts {len(views)} sample views.")

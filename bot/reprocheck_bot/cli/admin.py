@@ -76,9 +76,9 @@ def backup(
     make_data_folder(home)
     with closing(Database(home, url)) as database:
         contents = write_backup(database, home, file)
-    print(
-        f"Saved {count(contents.rows['checks'], 'check')} in {file}. It holds private items, unencrypted: keep it safe."
-    )
+    checks = count(contents.rows["checks"], "check")
+    print(f"Saved {checks} in {file}. It holds private items, unencrypted: keep it safe.")
+    print(f"{database.name} was its source.")
 
 
 def restore(

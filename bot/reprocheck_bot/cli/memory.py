@@ -150,5 +150,6 @@ def erase_set(
             )
         checks = erasing.erase_set(space, found, this_user())
     print(
-        f"Erased. Checks that used it: {checks}. Older backups, packs and full exports still hold the text."
+        f"Erased. Checks that used it: {checks}. {space.database.name} no longer holds the text. "
+        "Older backups, packs and full exports still do."
     )

@@ -113,11 +113,11 @@ def _with_set(scene: Scene, items: tuple[Item, ...]) -> Draft:
 
 
 def _drafted(scene: Scene) -> list[tuple[Item, str]]:
-    """Drafts lapse when the items are replaced."""
+    """Drafts lapse when the items are replaced, and at the lock."""
     drafts = scene.draft.rewordings
     if drafts is None or drafts.item_set != scene.draft.item_set:
         return []
-    texts = json.loads(scene.space.files.get(drafts.file)[1])
+    texts = json.loads(scene.space.files.get(drafts.file)[1] or "{}")
     return [(item, texts[item.id]) for item in _stored(scene) if item.id in texts]
 
 

@@ -20,6 +20,10 @@ def run_worker() -> None:
         Worker(space, lasting=True, builds=False) as worker,
         Clock(worker),
     ):
+        if not space.config.endpoints:
+            log.warning(
+                "%s names no endpoint, so every run that this worker takes will stop.", space.config_file.path
+            )
         log.info("The worker is ready.")
         while not stop.wait(1):
             pass

@@ -42,9 +42,7 @@ class Clock:
     def __enter__(self) -> Self:
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
         self._scheduler.add_job(self._sweep, "interval", seconds=_SWEEP_SECONDS, next_run_time=now())
-        self._scheduler.add_job(
-            lambda: self._space.inbox.forget_before(now() - _KEEP_RECEIPTS), "interval", days=1
-        )
+        self._scheduler.add_job(self._forget_receipts, "interval", days=1, next_run_time=now())
         self._scheduler.start()
         return self
 
@@ -74,6 +72,10 @@ class Clock:
         if (problem := self._space.config_file.problem) not in (None, self._config_problem):
             log.error("The last good configuration stays in force. %s", problem)
         self._config_problem = problem
+
+    def _forget_receipts(self) -> None:
+        with contextlib.suppress(*DATABASE_AWAY):
+            self._space.inbox.forget_before(now() - _KEEP_RECEIPTS)
 
     def _set(self, timer: Timer) -> None:
         with self._adding:

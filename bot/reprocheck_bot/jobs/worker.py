@@ -124,6 +124,8 @@ def _run(number: int, run: int) -> None:
     space = Worker.current.space
     try:
         run_check(space, number, run, closing=Worker.current.closing.is_set)
+        if why := space.checks.get(number).stopped:
+            log.info("Check %s: %s", number, why)
     except DATABASE_AWAY:
         log.warning("Check %s is waiting for the database. It goes on when that is back.", number)
     except Exception as error:

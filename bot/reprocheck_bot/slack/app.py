@@ -75,6 +75,14 @@ async def connected(
             await desk.close()
 
 
+def misshapen(variable: str, token: str) -> str | None:
+    """What anyone can see is wrong with a token that Slack has refused."""
+    start = "xapp-" if variable == "SLACK_APP_TOKEN" else "xoxb-"
+    if token.startswith(('"', "'")):
+        return "Take the quotation marks off it."
+    return None if token.startswith(start) else f"It should start with {start}. Are the two tokens swapped?"
+
+
 def _is_news(entry: logging.LogRecord) -> bool:
     """Bolt warns that it has a token in the environment and one in our client. They are the same."""
     return "`token` will be unused" not in entry.getMessage()
@@ -82,17 +90,16 @@ def _is_news(entry: logging.LogRecord) -> bool:
 
 async def _sign_in(client: AsyncWebClient, app_token: str) -> Team:
     """Left to itself, Bolt would notice a bad bot token late, and retry a bad app token for ever."""
-    variable = "SLACK_BOT_TOKEN"
+    variable, token = "SLACK_BOT_TOKEN", client.token or ""
     try:
         me = await client.auth_test()
-        variable = "SLACK_APP_TOKEN"
+        variable, token = "SLACK_APP_TOKEN", app_token
         await client.apps_connections_open(app_token=app_token)
     except SlackApiError as error:
         if is_outage(error):
-            raise SlackAway(f"Slack is not answering ({cause(error)}).") from None
-        raise BadInput(
-            f"Slack refused {variable} ({cause(error)}). Copy it again from the app's settings."
-        ) from None
+            raise SlackAway(f"Slack is not answering ({cause(error)}) at {client.base_url}.") from None
+        way_out = misshapen(variable, token) or "Copy it again from the app's settings."
+        raise BadInput(f"Slack refused {variable} ({cause(error)}). {way_out}") from None
     except (aiohttp.ClientError, TimeoutError):
         raise SlackAway(f"Slack cannot be reached at {client.base_url}. Check the network.") from None
     return Team(client, me["team_id"], me.get("enterprise_id"), me["user_id"])

@@ -55,9 +55,13 @@ class Desk:
     async def keep_catching_up(self) -> None:
         """Deal with what was acknowledged before the last stop, or by a peer that has died. Runs until cancelled."""
         while True:
-            with contextlib.suppress(*DATABASE_AWAY):
+            try:
                 for key, payload in await asyncio.to_thread(self._inbox.take_over):
                     self.spawn(self._see_through(key, read_job(payload)))
+            except DATABASE_AWAY:
+                pass
+            except Exception as error:
+                report(error)
             await asyncio.sleep(_CATCH_UP_SECONDS)
 
     async def close(self) -> None:

@@ -34,10 +34,17 @@ class _Row:
 
 
 async def publish_home(conversation: Conversation, team: Team, user: str) -> None:
-    """A check that this person only scores is never named, since its name gives away the model."""
-    who = await team.colleague(user)
-    checks = await asyncio.to_thread(conversation.space.checks.of_person, user)
-    mine = [c for c in checks if user in (c.owner.id, *c.members) and not c.draft.watch]
+    view = await home_view(conversation, team, await team.colleague(user))
+    await team.client.views_publish(user_id=user, view=view)
+
+
+async def home_view(conversation: Conversation, team: Team | None, who: Person) -> Json:
+    """A check that this person only scores is never named, since its name gives away the model.
+
+    Without a `team` there are no links to threads.
+    """
+    checks = await asyncio.to_thread(conversation.space.checks.of_person, who.id)
+    mine = [c for c in checks if who.id in (c.owner.id, *c.members) and not c.draft.watch]
     finished = [check for check in mine if check.state is State.PUBLISHED]
     unfinished = [check for check in mine if check.state not in (State.PUBLISHED, State.CANCELLED)]
     blocks = [
@@ -48,7 +55,7 @@ async def publish_home(conversation: Conversation, team: Team, user: str) -> Non
         *([] if finished or unfinished else draw(Note("You have no checks of your own yet."))),
         *_under("Your sets", await asyncio.to_thread(_sets, conversation, who)),
     ]
-    await team.client.views_publish(user_id=user, view={"type": "home", "blocks": blocks})
+    return {"type": "home", "blocks": blocks}
 
 
 def _under(heading: str, blocks: list[Json]) -> list[Json]:
@@ -70,7 +77,9 @@ def _sets(conversation: Conversation, who: Person) -> list[Json]:
     return [block for card in set_cards(conversation.space, who) for block in message(card)["blocks"]]
 
 
-async def _listed(conversation: Conversation, team: Team, checks: list[Check], most: int) -> list[Json]:
+async def _listed(
+    conversation: Conversation, team: Team | None, checks: list[Check], most: int
+) -> list[Json]:
     rows = await asyncio.to_thread(lambda: [_row(conversation, check) for check in checks[:most]])
     older = draw(Note(f"And {len(checks) - most} older.")) if len(checks) > most else ()
     return [*await asyncio.gather(*(_draw(row, team) for row in rows)), *older]
@@ -84,10 +93,10 @@ def _row(conversation: Conversation, check: Check) -> _Row:
     return _Row(check, status or "", scene.page_url() if check.built and not check.confidential else None)
 
 
-async def _draw(row: _Row, team: Team) -> Json:
+async def _draw(row: _Row, team: Team | None) -> Json:
     runs = [run(title(row.check.claim), bold=True), run(f"  ·  {day(row.check.started_at)}\n{row.status}")]
     links = [link("Read the page", row.page)] if row.page else []
-    if row.check.thread:
+    if team and row.check.thread:
         thread = Thread.parse(row.check.thread)
         with contextlib.suppress(SlackApiError):
             found = await team.client.chat_getPermalink(channel=thread.channel, message_ts=thread.ts or "")

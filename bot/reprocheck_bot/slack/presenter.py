@@ -2,9 +2,10 @@
 
 import asyncio
 import contextlib
+import datetime as dt
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
 import aiohttp
@@ -12,10 +13,12 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 
 from reprocheck.actions.calling import DATABASE_AWAY
 from reprocheck.errors import Conflict
+from reprocheck.store.checks import Check
+from reprocheck.store.database import now
 from reprocheck.store.lifecycle import State
 from reprocheck_bot.conversation.flow import Conversation
 from reprocheck_bot.incidents import log, report
-from reprocheck_bot.slack.team import NO_SUCH_PERSON, Team, cause
+from reprocheck_bot.slack.team import Team, cause, is_outage
 from reprocheck_bot.slack.threads import Threads
 
 SLACK_TROUBLE = (SlackClientError, aiohttp.ClientError, TimeoutError)
@@ -25,6 +28,8 @@ _PROGRESS_SECONDS = 2.0
 """For each running check: together they share Slack's 50 edits a minute."""
 _LONGEST_WAIT = 300.0
 _FIRST_WAIT = 1.0
+_NOTICE_PAUSE_SECONDS = 10
+_LEFT_AFTER = dt.timedelta(days=14)
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Presenter:
         self._space, self._team, self._threads = conversation.space, team, Threads(conversation, team)
         self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._setbacks: dict[int, _Setback] = {}
+        self._notices_due = 0.0
 
     async def keep_up(self) -> None:
         """Follows what the worker, the clock, a command or the configuration changed. Runs until cancelled."""
@@ -49,7 +55,7 @@ class Presenter:
                 try:
                     numbers = set(await asyncio.to_thread(self._space.checks.unshown))
                     if endpoints != (endpoints := self._space.config.endpoints):
-                        numbers |= await self._numbers(State.DRAFT)
+                        numbers |= await self._numbers(State.DRAFT, _follows_the_endpoints)
                     if time.monotonic() >= progress_due:
                         numbers |= (running := await self._numbers(State.RUNNING))
                         progress_due = time.monotonic() + _PROGRESS_SECONDS * max(len(running), 1)
@@ -93,22 +99,32 @@ class Presenter:
             await asyncio.to_thread(self._space.leases.give_back, name, holder)
 
     async def _send_notices(self) -> None:
-        if not await asyncio.to_thread(self._space.notices.waiting):
+        if time.monotonic() < self._notices_due or not await asyncio.to_thread(self._space.notices.waiting):
             return
-        with contextlib.suppress(Conflict, *SLACK_TROUBLE):
+        try:
             async with self._alone("notices"):
                 for notice, person, text in await asyncio.to_thread(self._space.notices.waiting):
-                    try:
-                        await self._team.tell(person, text)
-                    except SlackApiError as error:
-                        if cause(error) not in NO_SUCH_PERSON:
-                            raise
+                    await self._tell(person, text)
                     await asyncio.to_thread(self._space.notices.remove, notice)
+        except (Conflict, *SLACK_TROUBLE):
+            self._notices_due = time.monotonic() + _NOTICE_PAUSE_SECONDS
 
-    async def _numbers(self, state: State) -> set[int]:
-        return {
-            check.number for check in await asyncio.to_thread(self._space.checks.all, state) if check.thread
-        }
+    async def _tell(self, person: str, text: str) -> None:
+        try:
+            await self._team.tell(person, text)
+        except SlackApiError as error:
+            if is_outage(error):
+                raise
+            log.warning("Slack refused a reminder for %s (%s), so it is dropped.", person, cause(error))
+
+    async def _numbers(self, state: State, wanted: Callable[[Check], bool] = bool) -> set[int]:
+        checks = await asyncio.to_thread(self._space.checks.all, state)
+        return {check.number for check in checks if check.thread and wanted(check)}
+
+
+def _follows_the_endpoints(check: Check) -> bool:
+    """A draft that was left long ago does not, unless it waits for one: their number only grows."""
+    return bool(check.draft.wanted_model) or now() - check.touched_at < _LEFT_AFTER
 
 
 def _why(error: Exception) -> str:

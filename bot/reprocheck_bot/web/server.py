@@ -41,6 +41,10 @@ async def start_server(app: web.Application, host: str, port: int, *, port_setti
             f"Cannot listen on {host}, port {port}: {error.strerror}. "
             f"Check {port_setting.replace('_PORT', '_HOST')} and {port_setting}."
         ) from error
+    return RunningServer(url_of(host, runner.addresses[0][1]), runner)
+
+
+def url_of(host: str, port: int) -> str:
+    """Where this machine reaches a server that listens there."""
     host = _EVERY_ADDRESS.get(host, host)
-    name = f"[{host}]" if ":" in host else host
-    return RunningServer(f"http://{name}:{runner.addresses[0][1]}", runner)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,7 +1,7 @@
 """The organisation's monthly budget, and who may spend it."""
 
 from reprocheck.errors import BadInput, NotAllowed
-from reprocheck.store.checks import Person
+from reprocheck.store.checks import Check, Person
 from reprocheck.store.database import now
 from reprocheck.store.lifecycle import State
 from reprocheck.words import money
@@ -26,21 +26,42 @@ def authorise(space: Workspace, who: Person) -> None:
 
 def left_this_month(space: Workspace) -> float | None:
     """After what has been spent, and what the checks under way could still spend."""
-    if (budget := space.config.monthly_budget) is None:
-        return None
-    month = now().replace(day=1, hour=0, minute=0, second=0, microsecond=0)
-    held = sum(
-        max(0.0, check.plan.max_spend - (space.ledgers.progress(check.number).spent or 0.0))
-        for check in space.checks.all(*_MAY_STILL_SPEND)
-        if check.plan and check.plan.max_spend
-    )
-    return max(0.0, budget - space.ledgers.spent_since(month) - held)
+    unspent = _unspent(space)
+    return None if unspent is None else max(0.0, unspent - _held(space))
 
 
 def refuse_over_budget(space: Workspace, most: float | None) -> None:
     left = left_this_month(space)
-    if most is not None and left is not None and most > left + 1e-9:
-        raise BadInput(
-            f"This could spend {money(most)}, and {money(left)} is left of this month's budget. "
-            "Lower its spending cap, or ask an administrator to raise monthly_budget."
-        )
+    if most is None or left is None or most <= left + 1e-9:
+        return
+    held = _held(space)
+    holding = (
+        f" Checks that are scheduled, under way or stopped hold back {money(held)} of it." if held else ""
+    )
+    raise BadInput(
+        f"This could spend {money(most)}, and {money(left)} is left of this month's budget.{holding} "
+        "Lower its spending cap, or ask an administrator to raise monthly_budget."
+    )
+
+
+def is_covered(space: Workspace, check: Check) -> bool:
+    """Whether the month can still pay for the rest of a locked plan. The budget may have shrunk since the lock."""
+    unspent = _unspent(space)
+    return unspent is None or _rest_of_cap(space, check) <= unspent + 1e-9
+
+
+def _unspent(space: Workspace) -> float | None:
+    if (budget := space.config.monthly_budget) is None:
+        return None
+    month = now().replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+    return max(0.0, budget - space.ledgers.spent_since(month))
+
+
+def _held(space: Workspace) -> float:
+    return sum(_rest_of_cap(space, check) for check in space.checks.all(*_MAY_STILL_SPEND))
+
+
+def _rest_of_cap(space: Workspace, check: Check) -> float:
+    if not (check.plan and check.plan.max_spend):
+        return 0.0
+    return max(0.0, check.plan.max_spend - (space.ledgers.progress(check.number).spent or 0.0))

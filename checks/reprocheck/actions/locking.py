@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reprocheck.actions.budget import authorise, refuse_over_budget
-from reprocheck.actions.recording import evidence_of
+from reprocheck.actions.recording import has_calls_to_make
 from reprocheck.actions.sendings import with_history
 from reprocheck.errors import BadInput, Conflict
 from reprocheck.items.model import Item
@@ -102,6 +102,7 @@ def resume(space: Workspace, check: Check, who: Person) -> Check:
             raise Conflict("This check was resumed already.")
         if check.plan and check.plan.max_spend and check.state in (State.INCOMPLETE, State.PUBLISHED):
             # Once it was published, the budget stopped holding money back for it.
+            space.database.take_turn(edit.session, "budget")
             refuse_over_budget(
                 space, check.plan.max_spend - (space.ledgers.progress(check.number).spent or 0)
             )
@@ -129,11 +130,8 @@ def cancel(space: Workspace, number: int, who: Person) -> Check:
 
 def _has_gaps(space: Workspace, check: Check) -> bool:
     """Answers or votes can be missing beside a verdict, or beside people's reading."""
-    if check.state not in (State.PUBLISHED, State.REVIEWING) or check.plan is None:
-        return False
-    evidence = evidence_of(space, check)
-    unjudged = check.plan.judges and any(not reading.blind for reading in evidence.readings.to_judge())
-    return bool(unjudged) or not (evidence.is_answered or check.plan.by_vendor)
+    has_run = check.state in (State.PUBLISHED, State.REVIEWING) and check.plan is not None
+    return has_run and has_calls_to_make(space, check)
 
 
 def _model_key(plan: Plan) -> str:

@@ -49,6 +49,13 @@ def evidence_of(space: Workspace, check: Check) -> Evidence:
     )
 
 
+def has_calls_to_make(space: Workspace, check: Check) -> bool:
+    """Whether answers or votes are missing that a run could fetch."""
+    evidence = evidence_of(space, check)
+    unjudged = evidence.plan.judges and any(not reading.blind for reading in evidence.readings.to_judge())
+    return bool(unjudged) or not (evidence.is_answered or evidence.plan.by_vendor)
+
+
 def unfinished(space: Workspace, check: Check, evidence: Evidence | None = None) -> Record:
     """Everything but the verdict."""
     task = (check.plan or check.draft).task

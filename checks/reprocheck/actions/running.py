@@ -5,9 +5,10 @@ import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
+from reprocheck.actions.budget import is_covered
 from reprocheck.actions.calling import Calling
 from reprocheck.actions.publishing import conclude
-from reprocheck.actions.recording import evidence_of
+from reprocheck.actions.recording import evidence_of, has_calls_to_make
 from reprocheck.errors import BadInput, Conflict
 from reprocheck.plans.model import Route
 from reprocheck.providers.endpoint import Endpoint
@@ -43,6 +44,10 @@ def run_check(
         judges = [(route, _locked_endpoint(space, route)) for route in check.plan.judges]
     except BadInput as error:
         stop(space, check, "an endpoint is not ready", f"{error} Then resume the check.")
+        return
+    if not is_covered(space, check) and has_calls_to_make(space, check):
+        way_out = "Have an administrator raise monthly_budget, or wait for next month. Then resume the check."
+        stop(space, check, "this month's budget no longer covers its spending cap", way_out)
         return
     passes = _Passes(calling, check, judges)
     if tested and (fault := passes.rate(check.plan.route, tested).error):

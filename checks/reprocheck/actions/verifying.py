@@ -79,7 +79,7 @@ def _by_its_packet(space: Workspace, check: Check, record: Record) -> tuple[list
     changed = list(found.changed_data)
     if found.sha256 != record.packet_hash:
         changed.append("The evidence packet is not the one that the record names.")
-    if sha256(check.plan_text or "") != record.lock:
+    if record.lock and sha256(check.plan_text or "") != record.lock:
         changed.append("The plan no longer matches its lock.")
     return changed, list(found.differences)
 

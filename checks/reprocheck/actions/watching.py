@@ -49,6 +49,7 @@ def start_watch(
         raise BadInput("Give the watch its own spending cap, for all of its runs together.")
     with space.checks.editing(number) as edit:
         terms = {
+            "started_by": who,
             "every": every,
             "max_spend": max_spend,
             "max_runs": max_runs,
@@ -129,7 +130,8 @@ def _begin_run(space: Workspace, watch: Watch) -> dict[str, object]:
             watch=watch.check,
             attended=False,
         )
-        run = _run_again(space, check, draft, check.owner, f"watch:{watch.check}:{len(watch.runs)}", False)
+        spender = watch.started_by or check.owner
+        run = _run_again(space, check, draft, spender, f"watch:{watch.check}:{len(watch.runs)}", False)
     except ReprocheckError as error:
         return {
             "next_at": next_at,

@@ -144,13 +144,20 @@ def _unpack(packed: zipfile.ZipFile, contents: Contents, connection: sa.Connecti
 
 
 def _require_empty(connection: sa.Connection) -> None:
+    is_postgres = connection.dialect.name == "postgresql"
     for table in SQLModel.metadata.sorted_tables:
-        if connection.dialect.name == "postgresql":
+        if is_postgres:
             connection.exec_driver_sql(f'LOCK TABLE "{table.name}"')
-        if connection.scalar(sa.select(sa.exists().select_from(table))):
+        # A lease that has run out was left by a process that is gone.
+        is_live = table.c.until > now() if "until" in table.c else sa.true()
+        if connection.scalar(sa.select(sa.exists().select_from(table).where(is_live))):
+            where = (
+                "REPROCHECK_DATABASE_URL at an empty database"
+                if is_postgres
+                else "REPROCHECK_HOME at a new folder"
+            )
             raise BadInput(
-                "This database is in use already, so nothing was restored. "
-                "Point REPROCHECK_HOME at a new folder, or REPROCHECK_DATABASE_URL at an empty database."
+                f"This database is in use already, so nothing was restored. Stop the service, and point {where}."
             )
 
 

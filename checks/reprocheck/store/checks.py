@@ -19,6 +19,7 @@ from reprocheck.packs.request import Demand
 from reprocheck.plans.model import Draft, Plan
 from reprocheck.runs.panel import Panel
 from reprocheck.store.database import Database, now
+from reprocheck.store.files import empty_files
 from reprocheck.store.lifecycle import Event, State, advance
 from reprocheck.store.tables import CheckRow, HistoryRow
 from reprocheck.values import Value, storable
@@ -95,7 +96,8 @@ class Edit:
             columns["token"] = demand.token
         columns = {name: v.model_dump_json() if isinstance(v, Value) else v for name, v in columns.items()}
         self._row.sqlmodel_update({**columns, "version": self._row.version + 1})
-        self.check = _check(self._row)
+        before, self.check = self.check, _check(self._row)
+        empty_files(self.session, before.number, _working_files(before) - _working_files(self.check))
         _remember(self.session, self.check, who, what, detail)
         return self.check
 
@@ -283,6 +285,15 @@ def _check(row: CheckRow) -> Check:
         revision=row.revision,
         built=row.built,
     )
+
+
+def _working_files(check: Check) -> set[int]:
+    """Files of items that only the draft needs. They belong to no set, so erasing one would miss them."""
+    if check.state is not State.DRAFT:
+        return set()
+    column, drafts = check.draft.open_column, check.draft.rewordings
+    are_current = drafts and drafts.item_set == check.draft.item_set
+    return {each.file for each in (column, drafts if are_current else None) if each}
 
 
 def _remember(session: Session, check: Check, who: Person, event: str, detail: str) -> None:

@@ -9,7 +9,8 @@ from typing import Any
 
 import sqlalchemy as sa
 from filelock import FileLock
-from sqlalchemy.exc import ArgumentError, DatabaseError
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlmodel import Session
 
 from reprocheck.errors import BadInput
@@ -17,6 +18,18 @@ from reprocheck.errors import BadInput
 SCHEMA = "0001"
 """The newest migration."""
 _MIGRATIONS = "reprocheck.store:migrations"
+_CONNECTING = {
+    # Left to the system, a machine that has vanished is waited for during two hours.
+    "connect_timeout": "10",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "30000",
+    "client_encoding": "utf8",
+}
+_LONGEST_PAUSE = "30s"
+"""In a transaction that writes. The server then ends it, or a dead machine's locks would hold up the rest."""
+_READ_ONLY, _PAUSED_TOO_LONG = "25006", "25P03"
 
 
 def now() -> dt.datetime:
@@ -35,14 +48,24 @@ class Database:
         self._turn = threading.Lock() if self.is_sqlite else contextlib.nullcontext()
         if self.is_sqlite:
             sa.event.listen(self.engine, "connect", _configure_sqlite)
+        else:
+            sa.event.listen(self.engine, "handle_error", _as_outage)
         try:
             with FileLock(home / ".schema.lock"):
                 self._migrate()
         except DatabaseError as error:
             raise BadInput(
-                f"The database at {self.url.render_as_string()} cannot be opened: "
+                f"{self.name} cannot be opened: "
                 f"{str(error.orig).strip().splitlines()[0]}. Check REPROCHECK_HOME and REPROCHECK_DATABASE_URL."
             ) from None
+
+    @property
+    def name(self) -> str:
+        """For messages. It holds no password."""
+        url = self.url
+        if self.is_sqlite:
+            return f"The database in {url.database}"
+        return f"The database {url.database or url.username} at {url.host or 'this machine'}"
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[Session]:
@@ -52,9 +75,17 @@ class Database:
     @contextlib.contextmanager
     def writing(self) -> Iterator[Session]:
         with self._turn, self.reading() as session, session.begin():
-            if self.is_sqlite:
-                session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+            session.connection().exec_driver_sql(
+                "BEGIN IMMEDIATE"
+                if self.is_sqlite
+                else f"SET LOCAL idle_in_transaction_session_timeout = '{_LONGEST_PAUSE}'"
+            )
             yield session
+
+    def try_writing(self) -> None:
+        """Changes nothing. Raises if the database is away or takes no writes."""
+        with self.writing() as session:
+            session.connection().exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
 
     def take_turn(self, session: Session, name: str) -> None:
         """Hold off other transactions that ask for this name. SQLite has only one writer anyway."""
@@ -71,6 +102,8 @@ class Database:
                 found = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
         if found == SCHEMA:
             return
+        if found and not (found.isdecimal() and len(found) == len(SCHEMA)):
+            raise BadInput(f"{self.name} belongs to another application. Give Reprocheck an empty one.")
         if found and found > SCHEMA:
             raise BadInput("A newer Reprocheck wrote this database. Upgrade Reprocheck to open it.")
         with self.writing() as session:
@@ -96,8 +129,19 @@ def _address(home: Path, url: str | None) -> sa.URL:
     with contextlib.suppress(ArgumentError, ValueError):
         address = sa.make_url(url)
         if address.get_backend_name() in ("postgres", "postgresql"):
-            return address.set(drivername="postgresql+psycopg")
+            if "@" in f"{address.host}{address.database}":
+                raise BadInput("In REPROCHECK_DATABASE_URL, write each @ of the password as %40.")
+            return address.set(drivername="postgresql+psycopg", query={**_CONNECTING, **address.query})
     raise BadInput("REPROCHECK_DATABASE_URL should look like postgresql://user:password@host/database.")
+
+
+def _as_outage(context: ExceptionContext) -> Exception | None:
+    """A server that has become a read-only standby is as good as away, and a new connection may find the other."""
+    error = context.original_exception
+    if getattr(error, "sqlstate", None) not in (_READ_ONLY, _PAUSED_TOO_LONG):
+        return None
+    context.is_disconnect = True
+    return OperationalError(None, None, error)
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

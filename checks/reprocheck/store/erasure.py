@@ -1,16 +1,20 @@
 """The one place where stored text is destroyed."""
 
+import secrets
 from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import update
 from sqlmodel import Session, col, select
 
+from reprocheck.errors import ReprocheckError
 from reprocheck.store.database import Database, now
 from reprocheck.store.tables import (
     AttemptRow,
+    CheckRow,
     FailureRow,
     FileRow,
+    InboxRow,
     ItemSetRow,
     RulingRow,
     ScoringRow,
@@ -35,21 +39,28 @@ def erase(
     session.exec(update(ItemSetRow).where(col(ItemSetRow.id).in_(versions)).values(emptied))
     for table, blank in _TEXT.items():
         session.exec(update(table).where(col(table.check_number).in_(checks)).values(blank))
+    erasure = secrets.token_hex(4)  # A set can be erased again, and no new name may meet an old one.
     for slotted in (AttemptRow, FailureRow, RulingRow):  # An id may be a patient's number.
         ours = col(slotted.check_number).in_(checks)
         for n, item in enumerate(session.exec(select(slotted.item).where(ours).distinct()).all()):
-            session.exec(update(slotted).where(ours, col(slotted.item) == item).values(item=f"erased {n}"))
+            session.exec(
+                update(slotted).where(ours, col(slotted.item) == item).values(item=f"erased {erasure} {n}")
+            )
     files = col(FileRow.check_number).in_(checks) & col(FileRow.sha256).not_in(kept_files)
     session.exec(update(FileRow).where(files).values(name="", data=b""))
 
 
 def reclaim(database: Database) -> None:
-    """Until then the old text still lies in the database's free pages."""
+    """Until then the old text still lies in the database's free pages, its log or its statistics."""
     with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-        if database.is_sqlite:
-            connection.exec_driver_sql("VACUUM")
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-        else:
-            connection.exec_driver_sql(
-                "VACUUM FULL item_sets, attempts, failures, rulings, votes, scorings, files"
+        if not database.is_sqlite:
+            tables = (ItemSetRow, *_TEXT, FileRow, CheckRow, InboxRow)
+            names = ", ".join(str(table.__tablename__) for table in tables)
+            connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {names}")
+            return
+        connection.exec_driver_sql("VACUUM")
+        if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+            raise ReprocheckError(
+                "The set is erased, but its text is still in the database's file, which another process is "
+                "reading (a backup, perhaps). Run this command again once that has finished."
             )

@@ -1,8 +1,10 @@
 """Uploaded files, kept as they came."""
 
 import hashlib
+from collections.abc import Collection
 
-from sqlmodel import func, select
+from sqlalchemy import update
+from sqlmodel import Session, col, func, select
 
 from reprocheck.store.database import Database, now
 from reprocheck.store.tables import FileRow
@@ -29,3 +31,9 @@ class Files:
         with self._database.reading() as session:
             row = session.get_one(FileRow, file_id)
         return row.name, row.data
+
+
+def empty_files(session: Session, check: int, files: Collection[int]) -> None:
+    if files:
+        ours = (col(FileRow.check_number) == check) & col(FileRow.id).in_(files)
+        session.exec(update(FileRow).where(ours).values(name="", data=b""))

@@ -17,16 +17,20 @@ from reprocheck.store.tables import LeaseRow
 
 SILENCE = dt.timedelta(seconds=30)
 _BEAT_SECONDS = 5
+_GAP = dt.timedelta(seconds=2 * _BEAT_SECONDS)
+_SETTLING = dt.timedelta(seconds=3 * _BEAT_SECONDS)
+"""After our own beats had a gap, the others get this long to beat again: the database may have been away."""
 
 
 class Presence:
-    """On one machine a file lock tells at once, however a process dies. Between machines a heartbeat does."""
+    """On one machine a file lock shows a death at once. A heartbeat shows any other, and a process that hangs."""
 
     def __init__(self, database: Database, folder: Path) -> None:
         self.id = secrets.token_hex(8)
         self.is_announced = False
         self._database, self._folder = database, folder
         self._leaving = threading.Event()
+        self._last_beat = self._steady_since = now()
 
     def __enter__(self) -> Self:
         self._sign = self._life_sign(self.id)
@@ -50,17 +54,20 @@ class Presence:
         """A silent process has stopped beating. It is probably dead, but may only be cut off."""
         if process == self.id:
             return "alive"
-        if (self._folder / f"{process}.lock").exists():
-            try:
-                with self._life_sign(process).acquire(blocking=False):
-                    pass
-            except Timeout:
-                return "alive"
+        is_here = (self._folder / f"{process}.lock").exists()
+        if is_here and self._has_let_go(process):
             self._forget(process)
             return "dead"
         with self._database.reading() as session:
             beat = session.get(LeaseRow, f"alive-{process}")
-        return "dead" if beat is None else "alive" if beat.until > now() else "silent"
+        if beat is None:
+            return "alive" if is_here else "dead"
+        return "silent" if beat.until <= now() and self._can_judge_silence() else "alive"
+
+    def _has_let_go(self, process: str) -> bool:
+        with contextlib.suppress(Timeout), self._life_sign(process).acquire(blocking=False):
+            return True
+        return False
 
     def _keep_beating(self) -> None:
         while not self._leaving.wait(_BEAT_SECONDS):
@@ -70,6 +77,13 @@ class Presence:
     def _beat(self) -> None:
         with self._database.writing() as session:
             session.merge(LeaseRow(name=f"alive-{self.id}", holder=self.id, until=now() + SILENCE))
+        if now() - self._last_beat > _GAP:
+            self._steady_since = now()
+        self._last_beat = now()
+
+    def _can_judge_silence(self) -> bool:
+        is_steady = now() - self._last_beat <= _GAP and now() - self._steady_since >= _SETTLING
+        return is_steady or not self.is_announced
 
     def _life_sign(self, process: str) -> FileLock:
         return FileLock(self._folder / f"{process}.lock", thread_local=False)

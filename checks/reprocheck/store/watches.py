@@ -5,6 +5,7 @@ from typing import Literal
 
 from sqlmodel import Session, select
 
+from reprocheck.store.checks import Person
 from reprocheck.store.database import Database
 from reprocheck.store.tables import WatchRow
 from reprocheck.values import Value
@@ -13,6 +14,8 @@ from reprocheck.values import Value
 class Watch(Value):
     check: int
     """The number of the watched check. A check has at most one watch."""
+    started_by: Person | None = None
+    """Who set its terms, and so spends its money."""
     every: Literal["week", "month"]
     max_spend: float | None
     """For all of its runs together."""

@@ -141,3 +141,9 @@ def test_a_restore_keeps_settings_that_are_there(tmp_path):
     assert put_back(path, b"admins = []") == path
     assert put_back(path, b"spenders = []").name == "reprocheck.restored.toml"
     assert path.read_text() == "admins = []"
+
+
+def test_only_a_living_process_makes_an_empty_database_busy(saved, empty):
+    add(empty, LeaseRow(name="alive-gone", holder="gone", until=now()))
+    restore_backup(empty, saved)
+    assert len(everything(empty)["notices"]) == 1

@@ -1,5 +1,6 @@
 import json
 import re
+import secrets
 import tomllib
 from urllib.parse import parse_qs, urlsplit
 
@@ -10,9 +11,13 @@ from slack_sdk.web.async_client import AsyncWebClient
 from reprocheck.config import Config, Smtp
 from reprocheck_bot.admin.doctor import examine
 from reprocheck_bot.admin.slack import examine_slack, validate_views
+from reprocheck_bot.admin.storage import examine_storage
+from reprocheck_bot.slack.app import misshapen
 from reprocheck_bot.slack.modals import notice
+from tests.support.bot import Bot
 from tests.support.mailbox import Mailbox
 from tests.support.model_server import Failure, ModelServer
+from tests.support.postgres import run_as_owner
 from tests.support.slack.fake import MANIFEST, FakeSlack
 
 KEY = "sk-not-for-anyone-to-see"
@@ -49,6 +54,9 @@ def test_doctor_passes_a_sound_installation_and_leaves_no_trace(office, space):
         assert found["ok"] and [part for part in found["parts"] if part["status"] != "ok"] == []
         assert len(server.calls) == 4
         assert {key for call in slack.calls_to("blocks.validate") for key in call} == {"message", "view"}
+        assert {"modal", "home"} == {
+            c["view"]["type"] for c in slack.calls_to("blocks.validate") if "view" in c
+        }
         assert not (slack.messages or mailbox.messages or space.checks.all())
 
 
@@ -105,3 +113,33 @@ async def test_a_view_that_slack_refuses_is_a_fault_and_an_outage_is_not():
         assert found.status == "fault" and "view.title" in found.text
         slack.fail("blocks.validate")
         assert (await validate_views(client, [("view", notice("Hello"))])).status == "warning"
+
+
+def test_doctor_tells_our_own_service_from_another_program_on_its_port(office):
+    with FakeSlack() as slack, Bot(office, slack) as bot:
+        for url, status in ((bot.archive_url, "warning"), (slack.env["SLACK_API_URL"], "fault")):
+            office.env["REPROCHECK_PORT"] = str(urlsplit(url).port)
+            parts = office.json("doctor", status=int(status == "fault"))["parts"]
+            assert [part["status"] for part in parts if part["part"] == "Archive address"] == [status]
+
+
+@pytest.mark.parametrize("office", ["postgres"], indirect=True)
+def test_doctor_finds_a_copy_left_behind_and_a_user_who_could_not_start_a_worker(office):
+    url, user = office.env["REPROCHECK_DATABASE_URL"], f"user_{secrets.token_hex(4)}"
+    run_as_owner(url, f"CREATE ROLE {user} LOGIN", f"GRANT CREATE ON SCHEMA public TO {user}")
+    try:
+        found = examine_storage(office.home, url.replace("postgres@", f"{user}@"))
+        assert "grant it CREATE" in {each.part: each for each in found}["Database"].mend
+        (office.home / "reprocheck.sqlite").touch()
+        found = examine_storage(office.home, url)
+        assert "does not reach that copy" in {each.part: each for each in found}["Database"].text
+    finally:
+        run_as_owner(url, f"DROP OWNED BY {user}", f"DROP ROLE {user}")
+
+
+def test_common_slips_in_the_environment_are_named(office):
+    office.env["REPROCHECK_DATABASE_URL"] = "postgresql://user:p@ssword@127.0.0.1:1/checks"
+    said = office.run("list", status=2).stderr
+    assert "%40" in said and "ssword@" not in said
+    assert "swapped" in misshapen("SLACK_BOT_TOKEN", "xapp-1") and not misshapen("SLACK_APP_TOKEN", "xapp-1")
+    assert "quotation marks" in misshapen("SLACK_BOT_TOKEN", '"xoxb-1"')

@@ -4,9 +4,11 @@ import time
 
 import pytest
 
+from reprocheck.actions.calling import DATABASE_AWAY
+from reprocheck_bot.admin.health import database_probe
 from tests.support.bot import KNOWN, through_the_parts
 from tests.support.office import eventually, knows
-from tests.support.postgres import away
+from tests.support.postgres import away, set_read_only
 
 pytestmark = pytest.mark.parametrize("office", ["postgres"], indirect=True)
 
@@ -34,3 +36,21 @@ def test_a_command_waits_for_it_and_repeats_no_call(acme, office):
         time.sleep(3)
     assert command.wait(120) == 0, office.log
     assert (office.json("list")[0]["verdict"], len(server.calls)) == ("holds", 120)
+
+
+async def test_one_that_turns_read_only_counts_as_away(office, space):
+    url = office.env["REPROCHECK_DATABASE_URL"]
+    set_read_only(url, True)
+    with pytest.raises(DATABASE_AWAY):
+        space.inbox.add("key", {})
+    assert not await database_probe(space.database)()
+    assert "takes no writes" in office.run("doctor", status=1).stdout
+    set_read_only(url, False)
+    assert space.inbox.add("key", {}) and await database_probe(space.database)()
+
+
+def test_a_machine_that_dies_holding_a_lock_does_not_hold_up_the_others(office, space, monkeypatch):
+    monkeypatch.setattr("reprocheck.store.database._LONGEST_PAUSE", "1s")
+    with office.space() as dead, pytest.raises(DATABASE_AWAY), dead.database.writing() as session:
+        dead.database.take_turn(session, "share-acme")
+        assert space.shares.renew("acme", 1, limit=4, using=0) == 4

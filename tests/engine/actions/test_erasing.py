@@ -1,16 +1,23 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
+import sqlalchemy as sa
 
 from reprocheck.actions import aftermath, sets
 from reprocheck.actions.erasing import erase_set
 from reprocheck.actions.locking import cancel
+from reprocheck.actions.publishing import publish_untested
 from reprocheck.actions.recording import record_of
 from reprocheck.actions.verifying import verify
 from reprocheck.actions.watching import rerun
-from reprocheck.errors import BadInput
+from reprocheck.errors import BadInput, ReprocheckError
 from reprocheck.items.read import read_items
 from reprocheck.store.tables import SQLModel
 from tests.support.engine import OWNER, finished, locked
 from tests.support.office import SECRET, items_csv, knows
+from tests.support.postgres import run_as_owner
+from tests.support.talk import Talk
 
 
 @pytest.mark.both_databases
@@ -34,3 +41,68 @@ def test_erased_text_is_gone_and_its_checks_still_verify(acme, office, space):
     assert verify(space, aftermath.decide(space, done.number, OWNER, "hold", "Not yet", None, None)).ok
     with pytest.raises(BadInput, match="erased"):
         rerun(space, space.checks.get(done.number), OWNER)
+
+
+@pytest.fixture
+def used(acme, office, space):
+    """A set that one finished check has used."""
+    acme(knows(25))
+    version = sets.keep(
+        space, read_items(items_csv().encode(), "items.csv"), OWNER, name="Codes", otherwise=""
+    )
+    finished(space, locked(space, office.check_file(repeats=3), item_set=version))
+    return space.sets.holding(version)
+
+
+def stored(space):
+    with space.database.engine.connect() as connection:
+        return str([connection.execute(table.select()).all() for table in SQLModel.metadata.sorted_tables])
+
+
+@pytest.mark.both_databases
+def test_a_set_that_was_filled_again_can_be_erased_again(used, space):
+    erase_set(space, used, OWNER)
+    again = sets.keep(
+        space, read_items(items_csv(3).encode(), "items.csv"), OWNER, name="Codes", otherwise=""
+    )
+    erase_set(space, space.sets.holding(again), OWNER)
+    assert SECRET not in stored(space) and verify(space, space.checks.get(1)).ok
+
+
+@pytest.mark.parametrize("office", ["postgres"], indirect=True)
+def test_postgresql_keeps_none_of_it_in_its_statistics(used, office, space):
+    url, statistics = office.env["REPROCHECK_DATABASE_URL"], "SELECT pg_stats::text FROM pg_stats"
+    assert SECRET in str(run_as_owner(url, "ANALYZE", statistics))
+    erase_set(space, used, OWNER)
+    assert SECRET not in str(run_as_owner(url, statistics))
+
+
+def test_a_reader_that_keeps_the_text_in_the_file_is_reported(used, office, space):
+    sa.event.listen(
+        space.database.engine, "checkout", lambda held, *_: held.execute("PRAGMA busy_timeout=50")
+    )
+    with closing(sqlite3.connect(office.home / "reprocheck.sqlite")) as reader:
+        reader.execute("BEGIN").execute("SELECT count(*) FROM attempts").fetchall()
+        with pytest.raises(ReprocheckError, match="Run this command again"):
+            erase_set(space, used, OWNER)
+    erase_set(space, used, OWNER)
+    assert not any(SECRET.encode() in path.read_bytes() for path in office.home.glob("*.sqlite*"))
+
+
+def test_an_untested_check_still_verifies(space):
+    talk = Talk(space).to_the_models()
+    check = publish_untested(space, talk.number, OWNER)
+    erase_set(space, space.sets.holding(check.draft.item_set), OWNER)
+    assert verify(space, space.checks.get(check.number)).ok
+
+
+@pytest.mark.parametrize("ending", ["column", "cancel"])
+def test_a_file_that_waited_for_its_column_is_not_kept(space, ending):
+    talk = Talk(space).to_the_models(items_csv(prompt=str).replace("input,", "question,", 1))
+    assert SECRET.encode() in space.files.get(1)[1]
+    if ending == "cancel":
+        cancel(space, talk.number, OWNER)
+    else:
+        talk.press("question")
+        assert len(talk.scene.items) == 30
+    assert space.files.get(1) == ("", b"")

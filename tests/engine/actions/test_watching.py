@@ -7,11 +7,13 @@ from reprocheck.actions import watching
 from reprocheck.actions.aftermath import set_confidential
 from reprocheck.actions.publishing import build_page
 from reprocheck.errors import BadInput
+from reprocheck.store.checks import Person
 from reprocheck.store.database import now
 from reprocheck.store.lifecycle import State
 from tests.support.engine import OWNER, codes, finished
 from tests.support.model_server import Answer
 from tests.support.office import case, items_csv, knows
+from tests.support.talk import Talk
 
 
 @pytest.fixture
@@ -96,3 +98,12 @@ def test_a_watch_ends_at_its_own_cap(model, check, space):
 
 def test_an_unchanged_model_seldom_raises_an_alarm():
     assert false_alarm_rate(items=50, repeats=1, chance=lambda _: 0.5, runs=4000) <= 1 / 200
+
+
+def test_a_watch_runs_on_the_authority_of_whoever_started_it(model, office, space):
+    talk = Talk(space).to_the_plan().run()
+    prices = {"input_price": 100, "output_price": 100}
+    office.configure({"acme": model.server.table(model="acme-large-2", **prices)}, spenders=["U7"])
+    watching.start_watch(space, talk.number, Person("U7", "Spender"), "week", 100, 52)
+    watch = a_week_passes(space, talk.scene.check)
+    assert (len(watch.runs), watch.news) == (1, ())

@@ -65,3 +65,10 @@ def test_a_broken_edit_of_the_configuration_leaves_the_last_good_one(acme, offic
     assert list(space.config.endpoints) == ["acme"]
     (office.home / "reprocheck.toml").write_text("[endpoints.acme\n")
     assert list(space.config.endpoints) == ["acme"] and "line 1" in space.config_file.problem
+
+
+def test_another_applications_database_is_named_as_such(office, space):
+    with space.database.writing() as session:
+        session.connection().execute(sa.text("UPDATE alembic_version SET version_num = 'ae1027a6acf'"))
+    with pytest.raises(BadInput, match="another application"):
+        office.space()
