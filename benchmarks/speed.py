@@ -95,12 +95,12 @@ def one_run(url, items, concurrency):
 
 
 def runs(url):
-    for items, concurrency, times in ((50, 32, 3), (500, 128, 1)):
-        figures = map(
-            statistics.median, zip(*(one_run(url, items, concurrency) for _ in range(times)), strict=True)
-        )
+    for items, concurrency, times in ((50, 32, 5), (500, 128, 1)):
+        each = [one_run(url, items, concurrency) for _ in range(times)]
+        figures = map(statistics.median, zip(*each, strict=True))
         line = "calls {:.2f} ×, whole command {:.2f} ×, {:.1f} ms of CPU a call, {:.0f} MB (bare client {:.1f} s)"
         print(f"{items} items × 20 at concurrency {concurrency}:", line.format(*figures), flush=True)
+        print("  Each whole command:", *sorted(f"{whole:.2f}" for _, whole, *_ in each), flush=True)
 
 
 def pastes(url):

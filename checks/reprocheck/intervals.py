@@ -55,12 +55,30 @@ def paired_difference(differences: Sequence[float]) -> Difference | None:
 
 def falls_short_at(items: int, target: float) -> int | None:
     """The most passes that fall short of the target."""
-    return max((k for k in range(items + 1) if high_end(k, items) < target), default=None)
+    unlikely = _too_few_passes(items, target)
+    return unlikely - 1 if unlikely else None
 
 
 def holds_from(items: int, target: float) -> int | None:
     """The fewest passes that hold."""
-    return next((k for k in range(items + 1) if low_end(k, items) >= target), None)
+    unlikely = _too_few_passes(items, 1 - target) if target > 0 else items + 1
+    return items + 1 - unlikely if unlikely else None
+
+
+def _too_few_passes(items: int, rate: float) -> int:
+    """How many counts, from 0 up, have a high end below this rate.
+
+    That is the interval's own definition, as a binomial tail. It needs no SciPy, so a run starts sooner.
+    """
+    if not 0 < rate < 1:
+        return items if rate >= 1 else 0
+    tail = 0.0
+    for passes in range(items):
+        ways = math.lgamma(items + 1) - math.lgamma(passes + 1) - math.lgamma(items - passes + 1)
+        tail += math.exp(ways + passes * math.log(rate) + (items - passes) * math.log1p(-rate))
+        if tail >= _TAIL:
+            return passes
+    return items
 
 
 def items_to_hold(target: float) -> int | None:

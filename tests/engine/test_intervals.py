@@ -64,3 +64,17 @@ def test_what_a_slice_can_show_is_said_both_ways():
 
 def test_only_all_rounds_to_100_percent():
     assert [percent(share) for share in (0, 0.001, 0.125, 0.999, 1)] == ["0%", "0.1%", "13%", "99.9%", "100%"]
+
+
+@pytest.mark.parametrize("items", [*range(1, 61), 200, 1000])
+def test_what_a_slice_can_show_agrees_with_its_intervals(items):
+    ends = [
+        (passes, stats.low_end(passes, items), stats.high_end(passes, items)) for passes in range(items + 1)
+    ]
+    for target in (step / 200 + 1e-9 * (0 < step < 200) for step in range(201)):
+        assert stats.falls_short_at(items, target) == max(
+            (k for k, _, high in ends if high < target), default=None
+        )
+        assert stats.holds_from(items, target) == min(
+            (k for k, low, _ in ends if low >= target), default=None
+        )

@@ -1,5 +1,6 @@
 """Commands that run and show checks."""
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -67,6 +68,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Lock, run, grade and publish the check in a file."""
+    gc.disable()  # What starting makes will last, so searching it for garbage only delays the first call.
     from reprocheck.actions.aftermath import set_confidential
     from reprocheck.actions.locking import lock, propose, refuse_errors
     from reprocheck.actions.sets import keep
@@ -88,6 +90,8 @@ def run(
             set_confidential(space, check.number, who, confidential=confidential)
             show_proposal(console, check, proposal, given.items.warnings)
             lock(space, check.number, who, seen=proposal.plan.lock)
+            gc.freeze()
+            gc.enable()
             check = follow(worker, check.number, console)
         finish(space, check, as_json)
 

@@ -40,6 +40,7 @@ class Worker:
         self.closing = threading.Event()
         self.ended: dict[str, float] = {}
         """When each workflow left this process. If DBOS cannot write that down, it says PENDING for ever."""
+        self.one_ended = threading.Event()
         self._lasting = lasting
         self._id = space.presence.id
 
@@ -79,6 +80,11 @@ class Worker:
             while handle.get_status().status == "PENDING" and not self._is_stranded(workflow.workflow_id):
                 time.sleep(0.02)
 
+    def pause(self, seconds: float) -> None:
+        """Cut short when a workflow in this process ends."""
+        if self.one_ended.wait(seconds):
+            self.one_ended.clear()
+
     def _is_stranded(self, name: str) -> bool:
         return name in self.ended and time.monotonic() - self.ended[name] > _RECORDING_SECONDS
 
@@ -117,6 +123,7 @@ def _run_workflow(number: int, run: int) -> None:
         _build(number)
     finally:
         Worker.current.ended[f"run-{number}-{run}"] = time.monotonic()
+        Worker.current.one_ended.set()
 
 
 @DBOS.step(name="make_calls")

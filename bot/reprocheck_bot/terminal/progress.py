@@ -3,7 +3,6 @@
 import contextlib
 import importlib
 import itertools
-import time
 from collections.abc import Iterator
 
 from rich.console import Console
@@ -18,10 +17,15 @@ from reprocheck.store.lifecycle import State
 from reprocheck_bot.conversation.stages.run import describe_progress
 from reprocheck_bot.jobs.worker import Worker
 
-_LOOK_SECONDS = 0.1
-_LOOKS_PER_TAKEOVER = 20
-_LOOKS_BEFORE_WARMING = 10
-_PAGE_BUILDER = ("mkdocs.commands.build", "reprocheck.archive.contents")
+_LOOK_SECONDS = 0.5
+_LOOKS_PER_TAKEOVER = 4
+_LOOKS_BEFORE_WARMING = 2
+_NEEDED_AT_THE_END = (
+    "scipy.special",
+    "mkdocs.commands.build",
+    "mkdocs.config.defaults",
+    "reprocheck.archive.contents",
+)
 
 
 def follow(worker: Worker, number: int, console: Console) -> Check:
@@ -40,17 +44,14 @@ def _watch(worker: Worker, number: int, console: Console) -> None:
     check = space.checks.get(number)
     if not (check.state is State.RUNNING and check.plan):
         return
-    calls, priced = (
-        check.plan.calls(len(space.sets.items(check.draft.item_set))),
-        check.plan.route.price is not None,
-    )
+    calls = check.plan.calls(len(space.sets.items(check.draft.item_set)))
+    priced = check.plan.route.price is not None
     columns = (TextColumn("Calls"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*columns, TextColumn("{task.description}", markup=False), console=console) as bar:
+    words = TextColumn("{task.description}", markup=False)
+    with Progress(*columns, words, console=console, refresh_per_second=2) as bar:
         task = bar.add_task("", total=calls)
-        for progress in _until_it_rests(worker, number):
-            bar.update(
-                task, completed=progress.answered, description=describe_progress(progress, priced=priced)
-            )
+        for now in _until_it_rests(worker, number):
+            bar.update(task, completed=now.answered, description=describe_progress(now, priced=priced))
     worker.wait()
 
 
@@ -65,7 +66,7 @@ def _until_it_rests(worker: Worker, number: int) -> Iterator[ledgers.Progress]:
                 return
             if look % _LOOKS_PER_TAKEOVER == 0:
                 worker.take_on(check)
-        if look == _LOOKS_BEFORE_WARMING:  # This thread is idle, and the page builder is slow to import.
-            for module in _PAGE_BUILDER:
+        if look == _LOOKS_BEFORE_WARMING:  # This thread is idle, and these are slow to import.
+            for module in _NEEDED_AT_THE_END:
                 importlib.import_module(module)
-        time.sleep(_LOOK_SECONDS)
+        worker.pause(_LOOK_SECONDS)

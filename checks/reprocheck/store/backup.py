@@ -22,7 +22,6 @@ from sqlmodel import SQLModel
 
 from reprocheck import __version__
 from reprocheck.errors import BadInput, ReprocheckError
-from reprocheck.store import tables  # noqa: F401  It fills SQLModel.metadata.
 from reprocheck.store.database import SCHEMA, Database, migrate, now
 from reprocheck.values import Value
 

@@ -11,13 +11,17 @@ import sqlalchemy as sa
 from filelock import FileLock
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
-from sqlmodel import Session
+from sqlmodel import Session, SQLModel
 
 from reprocheck.errors import BadInput
+from reprocheck.store import tables  # noqa: F401  It fills SQLModel.metadata.
 
 SCHEMA = "0001"
 """The newest migration."""
 _MIGRATIONS = "reprocheck.store:migrations"
+_VERSION = sa.Table(
+    "alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True)
+)
 _CONNECTING = {
     # Left to the system, a machine that has vanished is waited for during two hours.
     "connect_timeout": "10",
@@ -85,7 +89,9 @@ class Database:
     def try_writing(self) -> None:
         """Changes nothing. Raises if the database is away or takes no writes."""
         with self.writing() as session:
-            session.connection().exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+            session.connection().execute(
+                _VERSION.update().values(version_num=SCHEMA).where(_VERSION.c.version_num == SCHEMA)
+            )
 
     def take_turn(self, session: Session, name: str) -> None:
         """Hold off other transactions that ask for this name. SQLite has only one writer anyway."""
@@ -98,8 +104,8 @@ class Database:
     def _migrate(self) -> None:
         with self.engine.connect() as connection:
             found = None
-            if sa.inspect(connection).has_table("alembic_version"):
-                found = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+            if sa.inspect(connection).has_table(_VERSION.name):
+                found = connection.scalar(sa.select(_VERSION))
         if found == SCHEMA:
             return
         if found and not (found.isdecimal() and len(found) == len(SCHEMA)):
@@ -108,7 +114,17 @@ class Database:
             raise BadInput("A newer Reprocheck wrote this database. Upgrade Reprocheck to open it.")
         with self.writing() as session:
             self.take_turn(session, "migrate")
-            migrate(session.connection(), SCHEMA)
+            if sa.inspect(connection := session.connection()).has_table(_VERSION.name):
+                migrate(connection, SCHEMA)
+            else:
+                _create(connection)
+
+
+def _create(connection: sa.Connection) -> None:
+    """A new database has nothing to migrate, and is ready sooner without Alembic."""
+    SQLModel.metadata.create_all(connection, checkfirst=False)
+    _VERSION.create(connection)
+    connection.execute(_VERSION.insert().values(version_num=SCHEMA))
 
 
 def migrate(connection: sa.Connection, revision: str) -> None:

@@ -13,6 +13,7 @@ from reprocheck.errors import BadInput, Conflict
 from reprocheck.items.model import Item
 from reprocheck.plans.checkfile import read_check_file
 from reprocheck.plans.model import Draft
+from reprocheck.store.database import SCHEMA, migrate
 from tests.support.engine import OWNER
 
 pytestmark = pytest.mark.both_databases
@@ -24,7 +25,12 @@ def at_once(work, times=8):
 
 
 def test_the_migrations_make_exactly_the_tables_in_the_code(space):
-    with space.database.engine.connect() as connection:
+    with space.database.writing() as session:
+        connection = session.connection()
+        assert MigrationContext.configure(connection).get_current_revision() == SCHEMA
+        SQLModel.metadata.drop_all(connection)
+        connection.exec_driver_sql("DELETE FROM alembic_version")
+        migrate(connection, SCHEMA)
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
 
 
