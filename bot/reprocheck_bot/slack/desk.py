@@ -20,6 +20,7 @@ from reprocheck_bot.slack.downloads import download
 from reprocheck_bot.slack.jobs import Clicked, Job, Said, read_job
 from reprocheck_bot.slack.messages import Handled, Messages
 from reprocheck_bot.slack.presenter import SLACK_TROUBLE, Presenter
+from reprocheck_bot.slack.reception import Reception
 from reprocheck_bot.slack.team import Team, Thread, cause
 
 T = TypeVar("T")
@@ -39,13 +40,14 @@ class Desk:
     def __init__(self, conversation: Conversation, team: Team, presenter: Presenter) -> None:
         self.conversation, self.team, self.presenter = conversation, team, presenter
         self._inbox = conversation.space.inbox
+        self._reception = Reception(self._inbox)
         self._messages = Messages(conversation, team)
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def store(self, key: str, job: Job) -> bool:
         """False for a second delivery."""
-        return await asyncio.to_thread(self._inbox.add, key, job.model_dump(mode="json"))
+        return await self._reception.store(key, job.model_dump(mode="json"))
 
     async def accept(self, key: str, job: Job) -> None:
         """Returns once the job is safe, so that the caller can acknowledge it."""

@@ -9,6 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from filelock import FileLock
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlmodel import Session, SQLModel
@@ -92,6 +93,10 @@ class Database:
             session.connection().execute(
                 _VERSION.update().values(version_num=SCHEMA).where(_VERSION.c.version_num == SCHEMA)
             )
+
+    def insert_new(self, table: type[SQLModel]) -> sa.Insert:
+        """An insert that passes over rows which are there already."""
+        return (sqlite.insert if self.is_sqlite else postgresql.insert)(table).on_conflict_do_nothing()
 
     def take_turn(self, session: Session, name: str) -> None:
         """Hold off other transactions that ask for this name. SQLite has only one writer anyway."""

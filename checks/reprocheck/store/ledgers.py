@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any, TypeVar
 
 from sqlalchemy import func
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session, col, select
 
 from reprocheck.grading.model import Grade
@@ -38,13 +37,12 @@ class Ledgers:
 
     def add_within(self, session: Session, check: int, entries: Sequence[Attempt | Failure | Vote]) -> None:
         """A slot's first answer stands."""
-        insert = sqlite.insert if self._database.is_sqlite else postgresql.insert
         attempts = [_attempt_columns(check, e) for e in entries if isinstance(e, Attempt)]
         failures = [_failure_columns(check, e) for e in entries if isinstance(e, Failure)]
         votes = [{"check_number": check, **asdict(e)} for e in entries if isinstance(e, Vote)]
         for table, rows in ((AttemptRow, attempts), (FailureRow, failures), (VoteRow, votes)):
             if rows:
-                session.connection().execute(insert(table).on_conflict_do_nothing(), rows)
+                session.connection().execute(self._database.insert_new(table), rows)
 
     @staticmethod
     def add_scoring(session: Session, check: int, scoring: Scoring) -> None:

@@ -2,12 +2,11 @@
 
 import datetime as dt
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, update
-from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select
 
 from reprocheck.store.database import Database, now
@@ -24,14 +23,18 @@ class Inbox:
 
     def add(self, key: str, payload: dict[str, Any]) -> bool:
         """False if this key was seen before."""
-        try:
-            with self._database.writing() as session:
-                session.add(
-                    InboxRow(key=key, at=now(), payload=json.dumps(payload), holder=self._presence.id)
-                )
-        except IntegrityError:
-            return False
-        return True
+        return bool(self.add_all({key: payload}))
+
+    def add_all(self, payloads: Mapping[str, dict[str, Any]]) -> set[str]:
+        """In one transaction. Gives the keys that were not seen before."""
+        rows = {
+            key: {"key": key, "at": now(), "payload": json.dumps(payload), "holder": self._presence.id}
+            for key, payload in payloads.items()
+        }
+        insert = self._database.insert_new(InboxRow).returning(col(InboxRow.key))
+        with self._database.writing() as session:
+            # In one order, or two processes that were sent the same ones could each wait for the other.
+            return set(session.connection().scalars(insert, [rows[key] for key in sorted(rows)]))
 
     def take_over(self) -> list[tuple[str, dict[str, Any]]]:
         """What was acknowledged by a process that is gone. Each goes to one taker."""
