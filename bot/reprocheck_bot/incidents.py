@@ -28,7 +28,7 @@ def apology(error: BaseException) -> str:
 
 def _passing_trouble(error: BaseException) -> str | None:
     """What is no fault in the code, and needs no reference."""
-    from reprocheck.actions.calling import DATABASE_AWAY  # slow to import
+    from reprocheck.store.database import DATABASE_AWAY  # slow to import
 
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "The disk is full."

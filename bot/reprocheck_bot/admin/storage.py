@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from reprocheck.actions.calling import DATABASE_AWAY
 from reprocheck.archive.site import Archive
 from reprocheck.documents import MEGABYTE
 from reprocheck.errors import ReprocheckError
 from reprocheck.home import make_data_folder
-from reprocheck.store.database import Database
+from reprocheck.store.database import DATABASE_AWAY, Database
 from reprocheck.store.records import Records
 from reprocheck.words import listed
 from reprocheck_bot.admin.diagnosis import Diagnosis

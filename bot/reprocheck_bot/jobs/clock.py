@@ -11,10 +11,9 @@ from typing import Self
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from reprocheck.actions.calling import DATABASE_AWAY
 from reprocheck.actions.remembering import published_records
 from reprocheck.errors import Conflict, ReprocheckError
-from reprocheck.store.database import now
+from reprocheck.store.database import DATABASE_AWAY, now
 from reprocheck_bot.incidents import log, report
 from reprocheck_bot.jobs.timer import Timer
 from reprocheck_bot.jobs.timers import timers

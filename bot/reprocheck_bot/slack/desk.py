@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from slack_sdk.errors import SlackApiError
 
-from reprocheck.actions.calling import DATABASE_AWAY
 from reprocheck.errors import BadInput, ReprocheckError
+from reprocheck.store.database import DATABASE_AWAY
 from reprocheck_bot.conversation.answers import Answer, BadField, Outcome
 from reprocheck_bot.conversation.flow import Conversation
 from reprocheck_bot.incidents import apology, log, report

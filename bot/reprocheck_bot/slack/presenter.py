@@ -11,10 +11,9 @@ from dataclasses import dataclass
 import aiohttp
 from slack_sdk.errors import SlackApiError, SlackClientError
 
-from reprocheck.actions.calling import DATABASE_AWAY
 from reprocheck.errors import Conflict
 from reprocheck.store.checks import Check
-from reprocheck.store.database import now
+from reprocheck.store.database import DATABASE_AWAY, now
 from reprocheck.store.lifecycle import State
 from reprocheck_bot.conversation.flow import Conversation
 from reprocheck_bot.incidents import log, report

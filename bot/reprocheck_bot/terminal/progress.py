@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from reprocheck.actions.calling import DATABASE_AWAY
 from reprocheck.actions.publishing import build_page
 from reprocheck.errors import ReprocheckError
 from reprocheck.store import ledgers
 from reprocheck.store.checks import Check
+from reprocheck.store.database import DATABASE_AWAY
 from reprocheck.store.lifecycle import State
 from reprocheck_bot.conversation.stages.run import describe_progress
 from reprocheck_bot.jobs.worker import Worker

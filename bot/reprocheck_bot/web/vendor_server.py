@@ -15,9 +15,9 @@ from urllib.parse import quote, urlencode
 
 from aiohttp import web
 
-from reprocheck.actions.calling import DATABASE_AWAY
 from reprocheck.errors import BadInput, Conflict
 from reprocheck.packs.model import Standing
+from reprocheck.store.database import DATABASE_AWAY
 from reprocheck_bot import incidents
 from reprocheck_bot.web.server import RunningServer, start_server
 from reprocheck_bot.web.vendor_desk import VendorDesk

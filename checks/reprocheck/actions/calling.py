@@ -6,17 +6,16 @@ import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy.exc import InterfaceError, OperationalError, SQLAlchemyError
+from sqlalchemy.exc import SQLAlchemyError
 
 from reprocheck.providers.connect import open_provider
 from reprocheck.providers.endpoint import Endpoint
 from reprocheck.providers.model import Provider
 from reprocheck.providers.sharing import shared
 from reprocheck.runs.ledger import Attempt, Failure, Vote
+from reprocheck.store.database import DATABASE_AWAY
 from reprocheck.workspace import Workspace
 
-DATABASE_AWAY = (OperationalError, InterfaceError)
-"""Restarting, unreachable or out of disk."""
 _PAUSE_SECONDS = 0.5
 
 

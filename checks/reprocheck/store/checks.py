@@ -3,8 +3,6 @@
 import contextlib
 import datetime as dt
 import json
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +18,7 @@ from reprocheck.plans.model import Draft, Plan
 from reprocheck.runs.panel import Panel
 from reprocheck.store.database import Database, now
 from reprocheck.store.files import empty_files
+from reprocheck.store.ids import free_id, id_stem
 from reprocheck.store.lifecycle import Event, State, advance
 from reprocheck.store.tables import CheckRow, HistoryRow
 from reprocheck.values import Value, storable
@@ -108,9 +107,9 @@ class Edit:
             "item_set": draft.item_set,
             "touched_at": now(),
         }
-        stem = _stem(draft.claim, self.check.started_at)
-        if stem != _stem(self.check.claim, self.check.started_at):
-            columns["id"] = _free_id(self.session, stem)
+        stem = id_stem(draft.claim, self.check.started_at)
+        if stem != id_stem(self.check.claim, self.check.started_at):
+            columns["id"] = free_id(self.session, stem)
         return self.apply(Event.ANSWER, who, detail, **columns)
 
 
@@ -135,7 +134,7 @@ class Checks:
                     return _check(row)
                 at = now()
                 row = CheckRow(
-                    id=_free_id(session, _stem(draft.claim, at)),
+                    id=free_id(session, id_stem(draft.claim, at)),
                     origin=origin,
                     thread=thread,
                     state=State.DRAFT,
@@ -308,16 +307,3 @@ def _remember(session: Session, check: Check, who: Person, event: str, detail: s
             detail=storable(detail),
         )
     )
-
-
-def _stem(claim: Claim, at: dt.datetime) -> str:
-    name = unicodedata.normalize("NFKD", claim.model or claim.vendor or claim.benchmark or "")
-    slug = re.sub(r"[^a-z0-9]+", "-", name.encode("ascii", "ignore").decode().lower())[:48].strip("-")
-    return f"{at:%Y-%m-%d}-{slug or 'claim'}"
-
-
-def _free_id(session: Session, stem: str) -> str:
-    """A later check of "Acme 2" must not read as "Acme 2.2", hence the word."""
-    taken = set(session.exec(select(CheckRow.id).where(col(CheckRow.id).startswith(stem))))
-    names = (stem, *(f"{stem}-check-{n}" for n in range(2, len(taken) + 2)))
-    return next(name for name in names if name not in taken)

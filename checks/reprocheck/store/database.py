@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from filelock import FileLock
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
+from sqlalchemy.exc import ArgumentError, DatabaseError, InterfaceError, OperationalError
 from sqlmodel import Session, SQLModel
 
 from reprocheck.errors import BadInput
@@ -19,6 +19,8 @@ from reprocheck.store import tables  # noqa: F401  It fills SQLModel.metadata.
 
 SCHEMA = "0001"
 """The newest migration."""
+DATABASE_AWAY = (OperationalError, InterfaceError)
+"""Restarting, unreachable, read-only or out of disk."""
 _MIGRATIONS = "reprocheck.store:migrations"
 _VERSION = sa.Table(
     "alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True)

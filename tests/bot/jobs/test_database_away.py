@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from reprocheck.actions.calling import DATABASE_AWAY
+from reprocheck.store.database import DATABASE_AWAY
 from reprocheck_bot.admin.health import database_probe
 from tests.support.bot import KNOWN, through_the_parts
 from tests.support.office import eventually, knows

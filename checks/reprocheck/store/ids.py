@@ -1,0 +1,23 @@
+"""A check's id: its day and its model, made unique."""
+
+import datetime as dt
+import re
+import unicodedata
+
+from sqlmodel import Session, col, select
+
+from reprocheck.claims.model import Claim
+from reprocheck.store.tables import CheckRow
+
+
+def id_stem(claim: Claim, at: dt.datetime) -> str:
+    name = unicodedata.normalize("NFKD", claim.model or claim.vendor or claim.benchmark or "")
+    slug = re.sub(r"[^a-z0-9]+", "-", name.encode("ascii", "ignore").decode().lower())[:48].strip("-")
+    return f"{at:%Y-%m-%d}-{slug or 'claim'}"
+
+
+def free_id(session: Session, stem: str) -> str:
+    """A later check of "Acme 2" must not read as "Acme 2.2", hence the word."""
+    taken = set(session.exec(select(CheckRow.id).where(col(CheckRow.id).startswith(stem))))
+    names = (stem, *(f"{stem}-check-{n}" for n in range(2, len(taken) + 2)))
+    return next(name for name in names if name not in taken)
