@@ -8,7 +8,9 @@ demo: .venv/installed
 	rm -rf .demo
 	REPROCHECK_HOME=.demo REPROCHECK_DATABASE_URL= $(BIN)/reprocheck demo $(ARGS)
 
+# Many tests start the command. Where Python is told to keep no bytecode, each would compile it afresh.
 test: .venv/installed-test
+	$(BIN)/python -m compileall -q bot checks
 	$(BIN)/pytest --numprocesses 3 --dist worksteal --quiet
 
 lint: .venv/installed-lint .venv/installed-ocr

@@ -5,8 +5,10 @@ If we crash or never hear back, the mark is still there, and we look for it in S
 """
 
 import asyncio
+import contextlib
 import datetime as dt
 import secrets
+from collections.abc import AsyncIterator
 
 from slack_sdk.errors import SlackApiError
 
@@ -15,7 +17,7 @@ from reprocheck.store.messages import Post, Posts, Sending
 from reprocheck.values import sha256
 from reprocheck_bot.conversation.cards import Attachment
 from reprocheck_bot.slack.blocks import Json
-from reprocheck_bot.slack.team import Team, Thread, is_outage
+from reprocheck_bot.slack.team import Team, Thread, cause, is_outage
 
 _CLOCK_ERROR = dt.timedelta(minutes=1)
 
@@ -26,16 +28,18 @@ class Courier:
 
     async def post(self, check: int, slot: str, where: Thread, body: Json, digest: str) -> None:
         sending = Sending(slot, where.channel, where.ts, secrets.token_hex(8), digest, now())
-        await asyncio.to_thread(self._posts.begin, check, sending)
         first, *rest = body["blocks"]
-        ts = await self._team.post(where, {**body, "blocks": [{**first, "block_id": sending.mark}, *rest]})
+        async with self._on_its_way(check, sending):
+            ts = await self._team.post(
+                where, {**body, "blocks": [{**first, "block_id": sending.mark}, *rest]}
+            )
         await self._arrived(check, sending, ts)
 
     async def upload(self, check: int, slot: str, where: Thread, attachment: Attachment) -> None:
         content = await asyncio.to_thread(attachment.content)
         sending = Sending(slot, where.channel, where.ts, _file_mark(attachment.name, len(content)), "", now())
-        await asyncio.to_thread(self._posts.begin, check, sending)
-        await self._team.upload(where, attachment, content)
+        async with self._on_its_way(check, sending):
+            await self._team.upload(where, attachment, content)
         await self._arrived(check, sending, "")
 
     async def settle(self, check: int) -> None:
@@ -45,6 +49,16 @@ class Courier:
                 await asyncio.to_thread(self._posts.remove, check, sending.slot)
             else:
                 await self._arrived(check, sending, ts)
+
+    @contextlib.asynccontextmanager
+    async def _on_its_way(self, check: int, sending: Sending) -> AsyncIterator[None]:
+        await asyncio.to_thread(self._posts.begin, check, sending)
+        try:
+            yield
+        except SlackApiError as error:
+            if _is_a_plain_no(error) or cause(error) == "ratelimited":
+                await asyncio.to_thread(self._posts.remove, check, sending.slot)
+            raise
 
     async def _arrived(self, check: int, sending: Sending, ts: str) -> None:
         """A file has no `ts`, since it is never edited."""
@@ -57,7 +71,7 @@ class Courier:
         try:
             messages = await self._team.own_messages(where, since=sending.at - _CLOCK_ERROR)
         except SlackApiError as error:
-            if is_outage(error):
+            if not _is_a_plain_no(error):
                 raise
             return None  # We may not look. A repeat is better than a gap.
         for message in messages:
@@ -68,6 +82,11 @@ class Courier:
             ):
                 return ""
         return None
+
+
+def _is_a_plain_no(error: SlackApiError) -> bool:
+    """From Slack or a proxy: nothing was done, and asking again will not help."""
+    return not is_outage(error) or (cause(error).startswith("http_4") and cause(error) != "http_429")
 
 
 def _file_mark(name: str | None, size: int | None) -> str:

@@ -43,6 +43,11 @@ def test_where_we_may_not_look_a_message_is_sent_again(slack, owner, bot):
     assert owner.dm(KNOWN).wait_for("Score: 88%") and slack.calls_to("conversations.replies")
 
 
+def test_a_message_that_slack_turned_away_is_not_looked_for(slack, owner, bot):
+    slack.rate_limit("chat.postMessage", times=6, retry_after=0)
+    assert owner.dm(KNOWN).wait_for("Score: 88%") and not slack.calls_to("conversations.replies")
+
+
 def test_the_service_starts_while_slack_is_down_and_joins_it_later(office, slack, owner):
     slack.fail("auth.test", "service_unavailable", times=1000)
     with Bot(office, slack, connects=False) as bot, httpx.Client(trust_env=False, timeout=30) as web:
