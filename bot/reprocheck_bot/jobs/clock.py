@@ -101,12 +101,14 @@ class Clock:
         try:
             with contextlib.suppress(Conflict):
                 timer.action()
+        except DATABASE_AWAY:
+            log.warning("The timed job %s is waiting for the database.", timer.name)
+            self._busy_until[timer.name] = time.monotonic() + _SWEEP_SECONDS
         except Exception as error:
-            log.warning(
-                "%s", error if isinstance(error, ReprocheckError) else f"See reference {report(error)}."
-            )
-            self._busy_until[timer.name] = time.monotonic() + (
-                1 if isinstance(error, DATABASE_AWAY) else _RETRY_SECONDS
-            )
+            if isinstance(error, ReprocheckError):
+                log.warning("%s", error)
+            else:
+                report(error)
+            self._busy_until[timer.name] = time.monotonic() + _RETRY_SECONDS
         else:
             del self._busy_until[timer.name]
