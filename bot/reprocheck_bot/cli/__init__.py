@@ -11,9 +11,9 @@ def main() -> None:
     # Starting makes many objects that last. Searching them for garbage, then and at exit, is wasted time.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # NumPy's pool of threads is slow to start, and unused.
+    # So are starting NumPy's pool of threads, and searching every package for Pydantic's plugins.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has every character. JSON is ASCII.
     from reprocheck.errors import BadInput, ReprocheckError

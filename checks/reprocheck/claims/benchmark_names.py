@@ -51,6 +51,7 @@ _VARIANT = pattern(
     r"| [vV]\d(?:\.\d)?\b| ?(?:20[12]\d|'\d\d)\b(?![.,]\d| ?(?:%|Elo))| [1-4]\.[01](?= ?[:(|]| \d"
     r"| with|\n\d)){0,4}"
 )
+_SEPARATOR = r"[-\s_'.&()]"
 _CAPITALS_ONLY = pattern("(?i)math|drop|gaia|arc|race|frames|ruler|squad|glue|apps|bird|multiple|imo")
 
 
@@ -63,7 +64,7 @@ class Mention:
 
 def find_benchmarks(text: str, register: Register) -> list[Mention]:
     """In order, never overlapping. A variant keeps its whole name: MMLU-Redux is not read as MMLU."""
-    spans = [m.span() for m in _known(register).finditer(text) if _meant(m[0])]
+    spans = [m.span() for m in _known(text, register) if _meant(m[0])]
     spans += [m.span() for m in _SHAPED.finditer(text) if not m[0].islower() or "-" in m[0]]
     sure = {position for start, end in spans for position in range(start, end)}
     spans += [span for span in _guesses(text) if sure.isdisjoint(range(*span))]
@@ -98,16 +99,28 @@ def _meant(name: str) -> bool:
     return not _CAPITALS_ONLY.fullmatch(name) or name[-1].isupper()
 
 
+def _known(text: str, register: Register) -> Iterator[re.Match[str]]:
+    """A pattern of every name is slow to compile, so only those whose letters are in the text go in."""
+    letters = re.sub(_SEPARATOR, "", text).casefold()
+    if names := tuple(pieces for key, pieces in _spellings((*register.names, *BENCHMARKS)) if key in letters):
+        yield from _pattern(names).finditer(text)
+
+
 @lru_cache(maxsize=8)
-def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+def _spellings(names: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
+    """Each name's bare letters, and the pieces between which a separator may stand. The longest first."""
+    piece = re.compile(r"[a-z]+|[A-Z][a-z]+|[^\W\d_a-z]+(?![a-z])|\d+|\+")
+    split = (piece.findall(name.replace("²", "2")) for name in sorted(names, key=len, reverse=True))
+    return [("".join(pieces).casefold(), tuple(pieces)) for pieces in split]
+
+
+@lru_cache(maxsize=256)
+def _pattern(names: tuple[tuple[str, ...], ...]) -> re.Pattern[str]:
     # Grouping by first letter spares the engine from trying every name at every word.
     groups: dict[str, list[str]] = {}
-    for name in sorted(names, key=len, reverse=True):
-        pieces = re.findall(r"[a-z]+|[A-Z][a-z]+|[^\W\d_a-z]+(?![a-z])|\d+|\+", name.replace("²", "2"))
-        groups.setdefault(pieces[0][0].lower(), []).append(r"[-\s_'.&()]{0,2}".join(map(re.escape, pieces)))
+    for pieces in names:
+        groups.setdefault(pieces[0][0].lower(), []).append(
+            f"{_SEPARATOR}{{0,2}}".join(map(re.escape, pieces))
+        )
     choices = "|".join(f"(?={re.escape(first)})(?:{'|'.join(group)})" for first, group in groups.items())
     return re.compile(rf"(?<![\w-])(?:{choices})(?![^\W_]|(?<=\d)[.,]\d|(?<=\d) ?%)", re.I)
-
-
-def _known(register: Register) -> re.Pattern[str]:
-    return _pattern((*register.names, *BENCHMARKS))
