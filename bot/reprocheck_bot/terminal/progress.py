@@ -1,31 +1,29 @@
 """Following a run to its end, with a progress bar."""
 
 import contextlib
-import importlib
 import itertools
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from reprocheck.actions.publishing import build_page
+from reprocheck.actions.recording import record_of
+from reprocheck.archive.site import Archive
 from reprocheck.errors import ReprocheckError
 from reprocheck.store import ledgers
 from reprocheck.store.checks import Check
 from reprocheck.store.database import DATABASE_AWAY
 from reprocheck.store.lifecycle import State
+from reprocheck.workspace import Workspace
 from reprocheck_bot.conversation.stages.run import describe_progress
 from reprocheck_bot.jobs.worker import Worker
 
 _LOOK_SECONDS = 0.5
 _LOOKS_PER_TAKEOVER = 4
-_LOOKS_BEFORE_WARMING = 2
-_NEEDED_AT_THE_END = (
-    "scipy.special",
-    "mkdocs.commands.build",
-    "mkdocs.config.defaults",
-    "reprocheck.archive.contents",
-)
+_LOOKS_BEFORE_REHEARSAL = 2
 
 
 def follow(worker: Worker, number: int, console: Console) -> Check:
@@ -66,7 +64,16 @@ def _until_it_rests(worker: Worker, number: int) -> Iterator[ledgers.Progress]:
                 return
             if look % _LOOKS_PER_TAKEOVER == 0:
                 worker.take_on(check)
-        if look == _LOOKS_BEFORE_WARMING:  # This thread is idle, and these are slow to import.
-            for module in _NEEDED_AT_THE_END:
-                importlib.import_module(module)
+            if look == _LOOKS_BEFORE_REHEARSAL:
+                _rehearse(space, check)
         worker.pause(_LOOK_SECONDS)
+
+
+def _rehearse(space: Workspace, check: Check) -> None:
+    """A process's first record and first page are slow, so this idle thread makes one of each to throw away."""
+    from reprocheck.archive.standalone import standalone_page  # slow to import
+
+    # Whatever goes wrong here must not end the run. The real page will meet it, and report it.
+    with contextlib.suppress(Exception), tempfile.TemporaryDirectory() as scratch:
+        standalone_page(record_of(space, check))
+        Archive(Path(scratch, "archive")).rebuild(list)
