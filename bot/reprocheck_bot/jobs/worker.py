@@ -94,7 +94,7 @@ class Worker:
 
     def take_on(self, check: Check) -> None:
         """See to it that some living worker has this running check."""
-        name = f"run-{check.number}-{check.run}"
+        name = _workflow_id(check.number, check.run)
         workflow = DBOS.get_workflow_status(name)
         if workflow is None:
             with SetWorkflowID(name):
@@ -116,13 +116,17 @@ class Worker:
             self.take_on(resume(self.space, check, REPROCHECK))
 
 
+def _workflow_id(number: int, run: int) -> str:
+    return f"run-{number}-{run}"
+
+
 @DBOS.workflow(name="run")
 def _run_workflow(number: int, run: int) -> None:
     try:
         _run(number, run)
         _build(number)
     finally:
-        Worker.current.ended[f"run-{number}-{run}"] = time.monotonic()
+        Worker.current.ended[_workflow_id(number, run)] = time.monotonic()
         Worker.current.one_ended.set()
 
 

@@ -47,7 +47,7 @@ def refuse_over_budget(space: Workspace, most: float | None) -> None:
 def is_covered(space: Workspace, check: Check) -> bool:
     """Whether the month can still pay for the rest of a locked plan. The budget may have shrunk since the lock."""
     unspent = _unspent(space)
-    return unspent is None or _rest_of_cap(space, check) <= unspent + 1e-9
+    return unspent is None or rest_of_cap(space, check) <= unspent + 1e-9
 
 
 def _unspent(space: Workspace) -> float | None:
@@ -58,10 +58,10 @@ def _unspent(space: Workspace) -> float | None:
 
 
 def _held(space: Workspace) -> float:
-    return sum(_rest_of_cap(space, check) for check in space.checks.all(*_MAY_STILL_SPEND))
+    return sum(rest_of_cap(space, check) for check in space.checks.all(*_MAY_STILL_SPEND))
 
 
-def _rest_of_cap(space: Workspace, check: Check) -> float:
+def rest_of_cap(space: Workspace, check: Check) -> float:
     if not (check.plan and check.plan.max_spend):
         return 0.0
     return max(0.0, check.plan.max_spend - (space.ledgers.progress(check.number).spent or 0.0))

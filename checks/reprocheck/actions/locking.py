@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reprocheck.actions.budget import authorise, refuse_over_budget
+from reprocheck.actions.budget import authorise, refuse_over_budget, rest_of_cap
 from reprocheck.actions.recording import has_calls_to_make
 from reprocheck.actions.sendings import with_history
 from reprocheck.errors import BadInput, Conflict
@@ -103,9 +103,7 @@ def resume(space: Workspace, check: Check, who: Person) -> Check:
         if check.plan and check.plan.max_spend and check.state in (State.INCOMPLETE, State.PUBLISHED):
             # Once it was published, the budget stopped holding money back for it.
             space.database.take_turn(edit.session, "budget")
-            refuse_over_budget(
-                space, check.plan.max_spend - (space.ledgers.progress(check.number).spent or 0)
-            )
+            refuse_over_budget(space, rest_of_cap(space, check))
         return edit.apply(Event.RESUME, who, run=check.run + 1, stopped=None)
 
 
